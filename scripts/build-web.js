@@ -1,0 +1,76 @@
+// Builds dist/ from web/ and the engine in build/wasm/.
+//
+// Each script is one self-contained file, and finds its neighbours through a literal
+// `new URL('./NAME', import.meta.url)`. That form works from any static host, and is also what a
+// consumer's bundler recognises as an asset to carry along.
+
+import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build as bundle } from 'rolldown';
+import { build as buildPage, createLogger } from 'vite';
+import { distFolder, root, wasmFolder } from './lib/paths.js';
+import { main, runTool } from './lib/run.js';
+
+/** @type {{ input: string, output: string, platform: 'browser' | 'node' }[]} */
+const SCRIPTS = [
+  { input: 'widget/index.ts', output: 'trace-pivot.js', platform: 'browser' },
+  { input: 'worker/main.ts', output: 'worker.js', platform: 'browser' },
+  { input: 'api/browser.ts', output: 'api.js', platform: 'browser' },
+  { input: 'api/node.ts', output: 'node/api.js', platform: 'node' },
+  { input: 'cli/main.ts', output: 'node/cli.js', platform: 'node' },
+];
+
+/** @param {(typeof SCRIPTS)[number]} script */
+async function buildScript({ input, output, platform }) {
+  if (!existsSync(join(root, 'web', 'src', input))) return;
+  await bundle({
+    input: join(root, 'web', 'src', input),
+    platform,
+    // Emscripten's loader imports these only when it finds itself in Node.
+    external: [/^node:/, 'module'],
+    transform: { target: 'es2023' },
+    output: {
+      file: join(distFolder, output),
+      format: 'esm',
+      codeSplitting: false,
+      minify: platform === 'browser',
+      comments: { legal: true, annotation: true, jsdoc: false },
+    },
+  });
+}
+
+async function buildApp() {
+  if (!existsSync(join(root, 'web', 'index.html'))) return;
+  const customLogger = createLogger('warn');
+  // The worker and the engine are built separately, so their URLs are meant to stay as written.
+  customLogger.warnOnce = (message) => {
+    if (!message.includes("doesn't exist at build time")) customLogger.warn(message);
+  };
+  await buildPage({
+    configFile: false,
+    root: join(root, 'web'),
+    base: './',
+    customLogger,
+    logLevel: 'warn',
+    build: {
+      outDir: distFolder,
+      emptyOutDir: false,
+      assetsDir: '',
+      target: 'es2023',
+      modulePreload: { polyfill: false },
+      reportCompressedSize: false,
+      rolldownOptions: { output: { entryFileNames: 'app.js', assetFileNames: 'app[extname]' } },
+    },
+  });
+}
+
+await main(async () => {
+  rmSync(distFolder, { recursive: true, force: true });
+  await buildApp();
+  for (const script of SCRIPTS) await buildScript(script);
+  if (!process.argv.includes('--no-types')) await runTool('tsc', ['-p', 'web/tsconfig.types.json']);
+  if (existsSync(join(wasmFolder, 'tracepivot.wasm')))
+    copyFileSync(join(wasmFolder, 'tracepivot.wasm'), join(distFolder, 'tracepivot.wasm'));
+  if (existsSync(join(distFolder, 'node', 'cli.js')))
+    chmodSync(join(distFolder, 'node', 'cli.js'), 0o755);
+});

@@ -1,0 +1,6 @@
+// npm run build: sets up what is missing and builds dist/.
+
+import { buildAll } from './lib/build.js';
+import { main } from './lib/run.js';
+
+await main(buildAll);

@@ -1,0 +1,66 @@
+// Configures and builds the two CMake presets, `native` and `wasm`.
+
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { fromRoot, root, wasmFolder } from './paths.js';
+import { announce, run, ScriptError } from './run.js';
+import { toolchainEnv as env } from './toolchain.js';
+
+export const JOBS = Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism();
+const GENERATED_TYPINGS = join(wasmFolder, 'tracepivot.d.ts');
+/** Committed, so that the source type-checks without a build. */
+const COMMITTED_TYPINGS = join(root, 'wasm', 'tracepivot.d.ts');
+
+/** @typedef {'native' | 'wasm'} Preset */
+
+/**
+ * Configures a preset, or brings its configuration up to date, and returns its folder.
+ * @param {Preset} preset
+ */
+export async function configure(preset) {
+  const folder = join(root, 'build', preset);
+  if (existsSync(join(folder, 'build.ninja'))) {
+    await run('ninja', ['--quiet', '-C', folder, 'build.ninja'], { env });
+  } else if (preset === 'native') {
+    await run('cmake', ['--preset', preset], { env });
+  } else {
+    const launcher = `-DCMAKE_CXX_LINKER_LAUNCHER=node;${join(root, 'scripts', 'cached-link.js')}`;
+    await run('emcmake', ['cmake', '--preset', preset, launcher], { env });
+  }
+  return folder;
+}
+
+/** @param {Preset} preset */
+async function build(preset) {
+  await run('cmake', ['--build', await configure(preset), `-j${JOBS}`], { env });
+}
+
+export async function buildWasm() {
+  announce('Building the engine (the first time, Emscripten also compiles its own libraries)');
+  await build('wasm');
+}
+
+export async function testNative() {
+  await build('native');
+  const options = ['--output-on-failure', '--no-tests=error', `-j${JOBS}`];
+  await run('ctest', ['--test-dir', join(root, 'build', 'native'), ...options], { env });
+}
+
+function typingsAreCurrent() {
+  return (
+    existsSync(COMMITTED_TYPINGS) &&
+    readFileSync(COMMITTED_TYPINGS).equals(readFileSync(GENERATED_TYPINGS))
+  );
+}
+
+export function updateTypings() {
+  if (!typingsAreCurrent()) copyFileSync(GENERATED_TYPINGS, COMMITTED_TYPINGS);
+}
+
+export function checkTypings() {
+  if (typingsAreCurrent()) return;
+  throw new ScriptError(
+    `${fromRoot(COMMITTED_TYPINGS)} is behind the bindings: run \`npm run build\` and commit it.`,
+  );
+}

@@ -1,0 +1,86 @@
+// The pinned C++ toolchain, from conda-forge. It lives in the user's cache folder, so that every
+// checkout shares it, and with it the system libraries that Emscripten compiles on first use.
+
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { cacheFolder, findProgram, root } from './paths.js';
+import { announce, run, ScriptError } from './run.js';
+
+/** Raise the number when a pin changes, so that older checkouts keep the toolchain they expect. */
+const toolchainFolder = join(cacheFolder, 'toolchain-1');
+
+export const PINS = {
+  main: {
+    ccache: '4.14',
+    'clang-tools': '21.1.8',
+    cmake: '4.4.4',
+    'compiler-rt': '21.1.8',
+    emscripten: '4.0.9',
+    fast_float: '8.1.0',
+    gtest: '1.18.0',
+    ninja: '1.13.2',
+    nodejs: '24.16.0',
+    python: '3.13.16',
+    unordered_dense: '4.8.1',
+    zlib: '1.3.2',
+  },
+  // Emscripten's package pins Binaryen 117, which cannot optimise its output. The newer one that
+  // can therefore needs an environment of its own.
+  binaryen: { binaryen: '121' },
+};
+
+/** The environment in which the toolchain's programs run. */
+export const toolchainEnv = {
+  ...process.env,
+  PATH: [join(toolchainFolder, 'main', 'bin'), process.env.PATH].join(delimiter),
+  EM_BINARYEN_ROOT: join(toolchainFolder, 'binaryen'),
+  // With paths made relative, a clone in another folder reuses the objects.
+  CCACHE_DIR: join(cacheFolder, 'ccache'),
+  CCACHE_BASEDIR: root,
+  CCACHE_NOHASHDIR: '1',
+};
+
+/** The path of micromamba, mamba or conda. */
+export function findConda() {
+  const conda =
+    findProgram('micromamba', 'mamba', 'conda') ?? process.env.MAMBA_EXE ?? process.env.CONDA_EXE;
+  if (conda) return conda;
+  throw new ScriptError(
+    'The C++ toolchain needs micromamba, mamba or conda on PATH. ' +
+      'Get micromamba with: "${SHELL}" <(curl -L micro.mamba.pm/install.sh)',
+  );
+}
+
+/**
+ * @param {string} prefix
+ * @param {Record<string, string>} pins
+ */
+function holdsPins(prefix, pins) {
+  const records = join(prefix, 'conda-meta');
+  const installed = existsSync(records) ? readdirSync(records) : [];
+  return Object.entries(pins).every(([name, version]) =>
+    installed.some((record) => record.startsWith(`${name}-${version}-`)),
+  );
+}
+
+/** Installs whatever is missing. An install that was interrupted is taken up again. */
+export async function ensureToolchain() {
+  if (process.platform === 'win32') {
+    throw new ScriptError('Building needs Linux or macOS. On Windows, use WSL: wsl --install');
+  }
+  for (const [name, pins] of Object.entries(PINS)) {
+    const prefix = join(toolchainFolder, name);
+    const unfinished = `${prefix}.unfinished`;
+    if (holdsPins(prefix, pins) && !existsSync(unfinished)) continue;
+
+    const conda = findConda();
+    announce(`Installing the toolchain into ${prefix} (once)`);
+    mkdirSync(toolchainFolder, { recursive: true });
+    writeFileSync(unfinished, '');
+    const verb = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
+    const specs = Object.entries(pins).map((pin) => pin.join('=='));
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    await run(conda, [verb, '--yes', '--prefix', prefix, ...channel, ...specs]);
+    rmSync(unfinished);
+  }
+}

@@ -1,0 +1,37 @@
+// npm test [-- SUITE...]: sets up, builds, and runs every suite or the ones named.
+
+import { ensureChromium, ensureFirefox } from './lib/browsers.js';
+import { buildWeb, setUp } from './lib/build.js';
+import { buildWasm, checkTypings, testNative } from './lib/cmake.js';
+import { main, runChecks, runTool, ScriptError } from './lib/run.js';
+import { lintChecks } from './lint/checks.js';
+import { checkDownloadSize } from './lint/download-size.js';
+
+/** @type {Record<string, Parameters<typeof runChecks>[0]>} */
+const SUITES = {
+  native: { 'C++ tests': testNative },
+  unit: { 'TypeScript tests': () => runTool('vitest', ['run']) },
+  e2e: { 'End-to-end tests': () => runTool('playwright', ['test']) },
+  package: { 'Generated typings': checkTypings, 'Download size': checkDownloadSize },
+  lint: lintChecks([]),
+};
+
+await main(async () => {
+  const known = Object.keys(SUITES);
+  const names = process.argv.length > 2 ? process.argv.slice(2) : known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new ScriptError(`No suite is called ${unknown}. Try ${known.join(', ')}.`);
+
+  await setUp();
+  if (names.includes('e2e')) {
+    await ensureChromium();
+    await ensureFirefox();
+  }
+  if (names.some((name) => ['unit', 'e2e', 'package'].includes(name))) {
+    await buildWasm();
+    await buildWeb();
+  }
+  const checks = names.flatMap((name) => Object.entries(SUITES[name] ?? {}));
+  await runChecks(Object.fromEntries(checks));
+  console.error(`\nAll passed: ${names.join(', ')}.`);
+});
