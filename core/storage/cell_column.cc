@@ -1,0 +1,148 @@
+#include "core/storage/cell_column.h"
+
+#include <algorithm>
+
+namespace tracepivot {
+namespace {
+
+constexpr uint64_t MaskOf(uint32_t width) {
+  return width == 8 ? ~uint64_t{0} : (uint64_t{1} << (8 * width)) - 1;
+}
+
+template <typename Distance>
+void Widen(const uint8_t* bytes, uint64_t base, size_t count, Cell* out) {
+  for (size_t i = 0; i < count; ++i) {
+    Distance distance = 0;
+    std::memcpy(&distance, bytes + (i * sizeof distance), sizeof distance);
+    out[i] = Cell::Integer(static_cast<int64_t>(base + distance));
+  }
+}
+
+}  // namespace
+
+CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
+  // Null is the smallest int64. Taking one off wraps it to the largest, out of the minimum's way.
+  int64_t below_smallest = INT64_MAX;
+  int64_t largest = Cell::kNullBits;
+  uint32_t nulls = 0;
+  for (uint32_t i = 0; i < kChunkRows; ++i) {
+    const int64_t value = cells[i].integer();
+    const auto below = static_cast<int64_t>(static_cast<uint64_t>(value) - 1);
+    below_smallest = std::min(below_smallest, below);
+    largest = std::max(largest, value);
+    nulls += cells[i].is_null() ? 1 : 0;
+  }
+
+  Chunk chunk{.base = static_cast<uint64_t>(below_smallest) + 1, .has_nulls = nulls > 0};
+  const uint64_t spread = static_cast<uint64_t>(largest) - chunk.base;
+  const bool constant = spread == 0 && (nulls == 0 || nulls == kChunkRows);
+  chunk.width = std::max(min_width, constant ? 0U : 1U);
+  while (chunk.width > 0 && chunk.width < 8 && (chunk.width > 4 || spread >= MaskOf(chunk.width))) {
+    ++chunk.width;
+  }
+  chunk.mask = MaskOf(chunk.width);
+  if (min_width > 0) {
+    // A chunk that is being rewritten gets room on both sides, and at full width it holds anything.
+    chunk.base = chunk.width == 8 ? static_cast<uint64_t>(Cell::kNullBits) + 1
+                                  : chunk.base - ((chunk.mask - spread - 1) / 2);
+  }
+
+  // NOLINTNEXTLINE(*-avoid-c-arrays)
+  chunk.bytes = std::make_unique<uint8_t[]>((size_t{kChunkRows} * chunk.width) + sizeof(uint64_t));
+  uint8_t* out = chunk.bytes.get();
+  const uint32_t width = chunk.width;
+  const uint64_t base = chunk.base;
+  for (uint32_t i = 0; i < kChunkRows && width > 0; ++i, out += width) {
+    const uint64_t distance =
+        cells[i].is_null() ? ~uint64_t{0} : static_cast<uint64_t>(cells[i].integer()) - base;
+    std::memcpy(out, &distance, sizeof distance);  // The next row overwrites the excess.
+  }
+  return chunk;
+}
+
+void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
+  const uint8_t* from = &bytes[size_t{first} * width];
+  if (has_nulls || width == 0 || width == 3) {
+    const uint64_t null_distance = has_nulls ? mask : ~uint64_t{0};
+    const uint64_t all_bits = mask;
+    const uint64_t smallest = base;
+    const uint32_t stride = width;
+    for (size_t i = 0; i < count; ++i, from += stride) {
+      uint64_t distance = 0;
+      std::memcpy(&distance, from, sizeof distance);
+      distance &= all_bits;
+      out[i] = Cell::Integer(distance == null_distance ? Cell::kNullBits
+                                                       : static_cast<int64_t>(smallest + distance));
+    }
+  } else if (width == 1) {
+    Widen<uint8_t>(from, base, count, out);
+  } else if (width == 2) {
+    Widen<uint16_t>(from, base, count, out);
+  } else if (width == 4) {
+    Widen<uint32_t>(from, base, count, out);
+  } else {
+    Widen<uint64_t>(from, base, count, out);
+  }
+}
+
+void CellColumn::SealTail() {
+  chunks_.push_back(Pack(tail_.data(), 0));
+  tail_.clear();
+}
+
+void CellColumn::Resize(RowId rows) {
+  if (const size_t last = rows / kChunkRows; last < chunks_.size()) {
+    tail_.resize(kChunkRows);
+    chunks_[last].Unpack(0, kChunkRows, tail_.data());
+    chunks_.resize(last);
+  }
+  while (rows - (chunks_.size() * kChunkRows) > kChunkRows) {
+    tail_.resize(kChunkRows);
+    SealTail();
+  }
+  tail_.resize(rows - (chunks_.size() * kChunkRows));
+}
+
+void CellColumn::Set(RowId row, Cell cell) {
+  const uint32_t index = row % kChunkRows;
+  if (row / kChunkRows == chunks_.size()) {
+    tail_[index] = cell;
+    return;
+  }
+  Chunk& chunk = chunks_[row / kChunkRows];
+  const uint64_t distance =
+      cell.is_null() ? chunk.mask : static_cast<uint64_t>(cell.integer()) - chunk.base;
+  if (chunk.width > 0 && (cell.is_null() || distance < chunk.mask)) {
+    uint8_t* at = &chunk.bytes[size_t{index} * chunk.width];
+    uint64_t word = 0;
+    std::memcpy(&word, at, sizeof word);
+    word = (word & ~chunk.mask) | distance;
+    std::memcpy(at, &word, sizeof word);
+    chunk.has_nulls |= cell.is_null();
+  } else if (chunk.Get(index) != cell) {
+    std::vector<Cell> cells(kChunkRows);
+    chunk.Unpack(0, kChunkRows, cells.data());
+    cells[index] = cell;
+    chunk = Pack(cells.data(), std::min(chunk.width + 1, 8U));
+  }
+}
+
+void CellColumn::Read(RowBatch rows, Cell* out) const {
+  if (!rows.is_run()) {
+    for (size_t i = 0; i < rows.size(); ++i) out[i] = (*this)[rows[i]];
+    return;
+  }
+  for (size_t done = 0; done < rows.size();) {
+    const RowId row = rows[done];
+    const uint32_t index = row % kChunkRows;
+    const size_t count = std::min<size_t>(rows.size() - done, kChunkRows - index);
+    if (row / kChunkRows < chunks_.size()) {
+      chunks_[row / kChunkRows].Unpack(index, count, out + done);
+    } else {
+      std::copy_n(&tail_[index], count, out + done);
+    }
+    done += count;
+  }
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,75 @@
+// A growing column of cells. Full chunks never move, and each is as narrow as its values allow:
+// it stores distances from its smallest value in 0, 1, 2, 3, 4 or 8 bytes.
+
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "core/storage/cell.h"
+#include "core/storage/row_batch.h"
+
+namespace tracepivot {
+
+class CellColumn {
+ public:
+  // Small, so that a chunk of sorted times spans little, and 5,000 open columns fit in memory.
+  static constexpr uint32_t kChunkRows = 4096;
+
+  [[nodiscard]] RowId size() const {
+    return static_cast<RowId>((chunks_.size() * kChunkRows) + tail_.size());
+  }
+
+  void Append(Cell cell) {
+    if (tail_.size() == kChunkRows) [[unlikely]] {
+      SealTail();
+    }
+    tail_.push_back(cell);
+  }
+  void Append(int64_t value) { Append(Cell::Integer(value)); }
+  void Append(double value) = delete;  // Say Cell::Real().
+  void Append(uint32_t value) { Append(Cell::Integer(value)); }
+  void Append(int value) { Append(Cell::Integer(value)); }
+
+  // Appends nulls, or drops the last rows.
+  void Resize(RowId rows);
+
+  // A chunk that cannot hold the value is packed again, wider. That happens at most five times.
+  void Set(RowId row, Cell cell);
+
+  Cell operator[](RowId row) const {
+    const size_t chunk = row / kChunkRows;
+    return chunk < chunks_.size() ? chunks_[chunk].Get(row % kChunkRows) : tail_[row % kChunkRows];
+  }
+
+  void Read(RowBatch rows, Cell* out) const;
+
+ private:
+  struct Chunk {
+    // Padded, so that a load of eight bytes is safe at every row.
+    std::unique_ptr<uint8_t[]> bytes;  // NOLINT(*-avoid-c-arrays)
+    uint64_t base = 0;
+    uint64_t mask = 0;  // All the bits of a distance. As a distance it means null.
+    uint32_t width = 0;
+    bool has_nulls = false;
+
+    [[nodiscard]] Cell Get(uint32_t index) const {
+      uint64_t distance = 0;
+      std::memcpy(&distance, &bytes[size_t{index} * width], sizeof distance);
+      distance &= mask;
+      if (has_nulls && distance == mask) return Cell::Null();
+      return Cell::Integer(static_cast<int64_t>(base + distance));
+    }
+    void Unpack(uint32_t first, size_t count, Cell* out) const;
+  };
+
+  static Chunk Pack(const Cell* cells, uint32_t min_width);
+  void SealTail();
+
+  std::vector<Chunk> chunks_;
+  std::vector<Cell> tail_;
+};
+
+}  // namespace tracepivot
