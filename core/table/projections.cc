@@ -1,0 +1,89 @@
+#include "core/table/projections.h"
+
+#include "core/storage/cell_memo.h"
+#include "core/storage/number.h"
+
+namespace tracepivot {
+namespace {
+
+class StoredProjection final : public Projection {
+ public:
+  StoredProjection(const CellColumn& cells, ValueType type, const StringPool* texts)
+      : Projection(type), cells_(cells), texts_(texts) {}
+
+  void Read(const ReadContext& /*context*/, RowBatch rows, Cell* out) const override {
+    cells_.Read(rows, out);
+  }
+  [[nodiscard]] const StringPool* dictionary() const override { return texts_; }
+
+ private:
+  const CellColumn& cells_;
+  const StringPool* texts_;
+};
+
+class LookupProjection final : public Projection {
+ public:
+  LookupProjection(ProjectionPtr keys, ValueType type, KeyFunction cell_of)
+      : Projection(type), keys_(std::move(keys)), cell_of_(std::move(cell_of)) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    keys_->Read(context, rows, out);
+    memo_.Map({out, rows.size()}, [this](Cell key) { return cell_of_(key.integer(), texts_); });
+  }
+  [[nodiscard]] bool UsesRange() const override { return keys_->UsesRange(); }
+  [[nodiscard]] const StringPool* dictionary() const override {
+    return type() == kTextType ? &texts_ : nullptr;
+  }
+
+ private:
+  ProjectionPtr keys_;
+  KeyFunction cell_of_;
+  mutable CellMemo memo_;
+  mutable StringPool texts_;
+};
+
+class ClippedProjection final : public Projection {
+ public:
+  ClippedProjection(ProjectionPtr start, ProjectionPtr duration)
+      : Projection(kDurationType), start_(std::move(start)), duration_(std::move(duration)) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    duration_->Read(context, rows, out);
+    if (!context.range) return;
+    std::vector<Cell> starts(rows.size());
+    start_->Read(context, rows, starts.data());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (out[i].is_null() || starts[i].is_null()) {
+        out[i] = Cell::Null();
+        continue;
+      }
+      const int64_t start = starts[i].integer();
+      out[i] = Cell::Integer(context.range->Overlap(start, EndOf(start, out[i].integer())));
+    }
+  }
+  [[nodiscard]] bool UsesRange() const override { return true; }
+
+ private:
+  ProjectionPtr start_;
+  ProjectionPtr duration_;
+};
+
+}  // namespace
+
+ProjectionPtr Stored(const CellColumn& cells, ValueType type) {
+  return std::make_shared<StoredProjection>(cells, type, nullptr);
+}
+
+ProjectionPtr Stored(const CellColumn& codes, const StringPool& texts) {
+  return std::make_shared<StoredProjection>(codes, kTextType, &texts);
+}
+
+ProjectionPtr LookupCells(ProjectionPtr keys, ValueType type, KeyFunction cell_of) {
+  return std::make_shared<LookupProjection>(std::move(keys), type, std::move(cell_of));
+}
+
+ProjectionPtr Clipped(ProjectionPtr start, ProjectionPtr duration) {
+  return std::make_shared<ClippedProjection>(std::move(start), std::move(duration));
+}
+
+}  // namespace tracepivot

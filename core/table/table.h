@@ -1,0 +1,52 @@
+// A finished table, as the runtime holds it. Immutable.
+
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/table/plugin_table_builder.h"
+
+namespace tracepivot {
+
+// Where drivers discover the variants of a table's columns.
+class ColumnVariantsRegistrar {
+ public:
+  // A NullNode for a column that has none.
+  [[nodiscard]] VariantsNodePtr TreeOf(std::string_view column) const;
+
+ private:
+  friend class TableBuilder;
+
+  std::map<std::string, VariantsNodePtr, std::less<>> trees_;
+};
+
+class Table {
+ public:
+  [[nodiscard]] const TableDescriptor& descriptor() const { return descriptor_; }
+  [[nodiscard]] RowId row_count() const { return row_count_; }
+  [[nodiscard]] const std::vector<DataColumnPtr>& columns() const { return columns_; }
+  [[nodiscard]] const ColumnVariantsRegistrar& registrar() const { return registrar_; }
+  [[nodiscard]] const TableRoles& roles() const { return roles_; }
+  // Highest priority first.
+  [[nodiscard]] const std::vector<Preset>& presets() const { return presets_; }
+
+  // Null if there is none.
+  [[nodiscard]] DataColumnPtr FindColumn(std::string_view name) const;
+
+ private:
+  friend class TableBuilder;
+
+  TableDescriptor descriptor_;
+  RowId row_count_ = 0;
+  std::vector<DataColumnPtr> columns_;
+  std::map<std::string, DataColumnPtr, std::less<>> by_name_;
+  ColumnVariantsRegistrar registrar_;
+  TableRoles roles_;
+  std::vector<Preset> presets_;
+};
+
+}  // namespace tracepivot
