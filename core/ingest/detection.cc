@@ -1,0 +1,100 @@
+#include "core/ingest/detection.h"
+
+#include <array>
+
+namespace tracepivot {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  size_t offset;
+  std::string_view bytes;
+  std::string_view advice;
+};
+
+constexpr std::array kUnreadable = std::to_array<Signature>({
+    {0, "PERFILE2",
+     "This is a raw perf.data recording. Run `perf script > out.txt` and open the output."},
+    {0, "SIMPLEPERF",
+     "This is a simpleperf report. Convert it with report_sample.py and open the text."},
+    {0, "\x17\x08\x44tracing",
+     "This is a binary trace-cmd recording. Run `trace-cmd report > out.txt` and open the output."},
+    {0, "\x28\xB5\x2F\xFD", "This file is compressed with Zstandard. Unpack it with `zstd -d`."},
+    {0, "\xFD\x37zXZ", "This file is compressed with xz. Unpack it with `xz -d`."},
+    {4, "1AY&SY", "This file is compressed with bzip2. Unpack it with `bzip2 -d`."},
+    {0, "7z\xBC\xAF", "This is a 7-Zip archive. Unpack it, or pack the files as a zip."},
+    {0, "Rar!\x1A", "This is a RAR archive. Unpack it, or pack the files as a zip."},
+    {257, "ustar", "This is a tar archive. Unpack it, or pack the files as a zip."},
+    {0, "\x1F\x8B", "This file is still compressed with gzip. Unpack it first."},
+    {0, "PK\x03\x04", "This is a zip archive inside another archive. Unpack it first."},
+    {0, "\xD0\xCF\x11\xE0", "This is an Excel or other Office file. Save it as CSV."},
+    {0, "PAR1\x15", "This is a Parquet file. Convert it to CSV or JSON Lines."},
+    {0, "SQLite format 3", "This is an SQLite database. Export a table of it as CSV."},
+    {0, "FLR\0"sv, "This is a Java Flight Recorder file. Convert it to collapsed stacks."},
+    {0, "Nettrace",
+     "This is a .NET trace. Run `dotnet-trace convert --format Chromium` and open the output."},
+    {0, "%PDF-", "This is a PDF document, not a trace."},
+    {0, "\x89PNG", "This is a PNG image, not a trace."},
+    {0, "\x7F\x45LF", "This is a compiled program or library, not a trace."},
+    {0, "version https://git-lfs", "This is a Git LFS pointer, not the file. Run `git lfs pull`."},
+});
+
+constexpr std::string_view kEtlAdvice =
+    "This looks like a Windows ETL trace. Export a table from WPA as CSV and open that.";
+
+// An ETL file starts with its buffer size, and its first event has a system header.
+bool LooksLikeEtl(std::string_view bytes) {
+  constexpr size_t kFirstEvent = 72;
+  if (bytes.size() < kFirstEvent + 4 || bytes[0] != 0 || bytes[3] != 0) return false;
+  return bytes[kFirstEvent + 1] == 0 && bytes[kFirstEvent + 3] == '\xC0';
+}
+
+std::string_view AdviceFor(std::string_view bytes) {
+  for (const Signature& signature : kUnreadable) {
+    if (bytes.size() > signature.offset &&
+        bytes.substr(signature.offset).starts_with(signature.bytes)) {
+      return signature.advice;
+    }
+  }
+  if (LooksLikeEtl(bytes)) return kEtlAdvice;
+  const std::string start = Lower(Trim(bytes).substr(0, 16));
+  for (const std::string_view tag : {"<!doctype html", "<html", "<head", "<body"}) {
+    if (start.starts_with(tag)) {
+      return "This is an HTML web page, not a trace: perhaps an error or sign-in page that was "
+             "saved in its place. Download the file again.";
+    }
+  }
+  if (start.starts_with("<?xml")) return "This is an XML document, not a trace that can be read.";
+  return {};
+}
+
+}  // namespace
+
+Result<const Plugin*> DetectFormat(std::span<const Plugin> plugins, Prefix prefix) {
+  if (prefix.is_whole_file && Trim(prefix.bytes).empty()) {
+    return Fail(ErrorCode::kInput, "The file is empty. Check that the recording was saved.");
+  }
+  const Plugin* best = nullptr;
+  Confidence best_confidence = Confidence::kNo;
+  for (const Plugin& plugin : plugins) {
+    if (const Confidence confidence = plugin.sniff(prefix); confidence > best_confidence) {
+      best = &plugin;
+      best_confidence = confidence;
+    }
+  }
+  if (best_confidence == Confidence::kCertain) return best;
+  if (const std::string_view advice = AdviceFor(prefix.bytes); !advice.empty()) {
+    return Fail(ErrorCode::kInput, advice);
+  }
+  if (best != nullptr) return best;
+
+  std::vector<std::string> labels;
+  for (const Plugin& plugin : plugins) labels.push_back(plugin.label);
+  std::string_view looks = prefix.bytes.contains('\0') ? "binary data" : "text";
+  if (Trim(prefix.bytes).starts_with('{') || Trim(prefix.bytes).starts_with('[')) looks = "JSON";
+  return Fail(ErrorCode::kInput, "This is ", looks,
+              " in no format that Tracepivot reads. It reads: ", Join(labels, "; "), ".");
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,85 @@
+// What a plugin is: a way to recognise a format, and an importer for it.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/ingest/workspace.h"
+
+namespace tracepivot {
+
+// Reads one file. Its result must not depend on where the chunks split.
+class Importer {
+ public:
+  Importer() = default;
+  Importer(const Importer&) = delete;
+  Importer& operator=(const Importer&) = delete;
+  virtual ~Importer() = default;
+
+  // The chunk is valid only during the call. An error stops the feeding, and what was read stays.
+  virtual Status Feed(std::string_view chunk) = 0;
+  // Called once at the end, even after an error or when the file is cut short.
+  virtual Status Finish() = 0;
+};
+
+// A choice for where a file can be ambiguous. Names are shared by all plugins.
+struct ImportOption {
+  std::string name;  // "date-order"
+  std::string label;
+  std::string description;
+  std::vector<std::string> choices;  // The runtime refuses other values. Empty means any text.
+};
+
+using ImportOptions = std::map<std::string, std::string, std::less<>>;
+
+// What the runtime offers an importer. It outlives the importer.
+class ImportContext {
+ public:
+  virtual ~ImportContext() = default;
+
+  virtual Workspace& workspace() = 0;
+  virtual SourceFile& file() = 0;
+
+  // Empty unless the user set it.
+  [[nodiscard]] virtual std::string_view option(std::string_view name) const = 0;
+
+  // Inflates a zlib stream through the host. More than `max_bytes` of output is an error.
+  virtual Result<std::string> Inflate(std::string_view compressed, size_t max_bytes) = 0;
+
+  // An importer for another format inside this file, such as ftrace text in a Chrome trace. It
+  // detects the format itself, and its rows belong to this file.
+  virtual std::unique_ptr<Importer> OpenEmbedded() = 0;
+};
+
+// The surest plugin gets the file.
+enum class Confidence : uint8_t {
+  kNo,
+  kPossible,  // Nothing speaks against it: any delimited text could be CSV.
+  kLikely,    // It has the format's shape.
+  kCertain,   // It has the format's signature.
+};
+
+// The start of a file, after unpacking. A byte-order mark is gone, and UTF-16 has become UTF-8.
+struct Prefix {
+  static constexpr size_t kSize = size_t{256} * 1024;
+
+  std::string_view bytes;  // Never empty.
+  bool is_whole_file = false;
+};
+
+struct Plugin {
+  std::string id;     // "chrome"
+  std::string label;  // "Chrome trace-event JSON"
+  std::function<Confidence(Prefix)> sniff;
+  std::function<std::unique_ptr<Importer>(ImportContext&)> create;
+  std::vector<ImportOption> options;
+};
+
+}  // namespace tracepivot

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "core/ingest/plugin.h"
+
+namespace tracepivot {
+
+// Every plugin that plugins/CMakeLists.txt names.
+std::vector<Plugin> BuiltInPlugins();
+
+}  // namespace tracepivot

@@ -1,0 +1,15 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+tracepivot_module(test_support "${CMAKE_CURRENT_SOURCE_DIR}/support" core_ingest GTest::gmock
+                  ZLIB::ZLIB)
+
+# One executable for each folder, run from the root so that it finds tests/data.
+function(test_folder name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cc")
+  add_executable(tests_${name} ${sources})
+  target_link_libraries(tests_${name} PRIVATE test_support GTest::gtest_main ${ARGN})
+  add_test(NAME ${name} COMMAND tests_${name} --gtest_brief=1
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
