@@ -1,0 +1,1 @@
+#include "core/scan/byte_block.h"
