@@ -1,0 +1,43 @@
+// Columns that recur in many tables, each with the one variant tree that it has everywhere.
+// `files` always gives the FileId of each row. For `process` and `thread`, see threads.h.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/ingest/workspace.h"
+
+namespace tracepivot {
+
+void AddFileColumn(PluginTableBuilder& table, const Workspace& workspace,
+                   const ProjectionPtr& files);
+
+// Modes `relative` and `raw`, with `utc` and `local` if a file has a calendar clock. Returns the
+// relative times, for the table's start role.
+ProjectionPtr AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                            const Workspace& workspace, const ProjectionPtr& files,
+                            const CellColumn& raw_times);
+
+// `duration`, with the toggle `clipped`, which it takes from the roles' start and duration.
+void AddDurationColumn(PluginTableBuilder& table, std::string description, ProjectionPtr durations,
+                       const TableRoles& roles);
+
+// The toggle `short`, and beneath it `generic`.
+void AddNameColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                   const ProjectionPtr& texts);
+
+// For paths and URLs: modes `full`, `file`, `directory`, `extension`, `host` and `tree`.
+void AddLocationColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                       const ProjectionPtr& texts);
+
+// `stack`: modes `top_down` (toggle `folded`), `inverted` (toggle `inverted_folded`), `modules` if
+// there are any, and `functions`.
+void AddStackColumn(PluginTableBuilder& table, std::string description,
+                    const HierarchicalProjectionPtr& paths,
+                    const HierarchicalProjectionPtr& modules = nullptr);
+
+// Whether the first texts of a pool are mostly paths or URLs.
+bool LooksLikeLocations(const StringPool& texts);
+
+}  // namespace tracepivot

@@ -1,0 +1,100 @@
+// The `samples` table: weighted stacks. Each event also gets a column `weight.EVENT` in its own
+// unit, and the presets use those, so they never add different events together.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/trace/args.h"
+#include "core/trace/number_column.h"
+#include "core/trace/threads.h"
+
+namespace tracepivot {
+
+using FrameId = uint32_t;
+using StackId = PathId;
+using EventId = uint32_t;
+
+inline constexpr StackId kEmptyStack = PathTree::kRoot;
+
+enum class WeightUnit : uint8_t { kCount, kNanoseconds, kBytes };
+
+struct Sample {
+  ThreadId thread = 0;  // Threads::WholeFile() if the format has none.
+  EventId event = 0;
+  StackId stack = kEmptyStack;
+  Number weight = 1;
+  std::optional<int64_t> time;
+  std::optional<uint32_t> cpu;
+  const ArgList* args = nullptr;  // With keys from Samples::args().
+  uint64_t offset = 0;            // In the file, for diagnostics.
+};
+
+class Samples final : public TableSource {
+ public:
+  explicit Samples(Workspace& workspace);
+
+  // Each of these finds or adds. Texts must be valid UTF-8.
+  // `full_name` is for `event@full`, if it differs: "cpu_core/cycles/u".
+  EventId Event(std::string_view name, WeightUnit unit, std::string_view full_name = {});
+  FrameId Frame(std::string_view function, std::string_view module = {});
+  // Stacks are built from the outermost caller inwards.
+  StackId Push(StackId caller, FrameId frame) { return stacks_.Child(caller, frame); }
+  ArgStore& args() { return args_; }
+
+  void Add(const Sample& sample);
+
+  // The event that presets sort by. By default the first that measures time, or else the first.
+  void PreferEvent(EventId event) { preferred_ = event; }
+
+  // The formula for an event's own weight column, for a plugin that adds columns or presets in
+  // ExtendTables(). Nothing if no sample has that event.
+  [[nodiscard]] std::optional<std::string> WeightFormula(std::string_view event_name) const;
+
+  void FinishFile(SourceFile& file) override;
+  void AddTables(TableCatalog& catalog) override;
+
+ private:
+  // Events that differ only in their full names are one measure.
+  struct Measure {
+    Code name = 0;
+    WeightUnit unit = WeightUnit::kCount;
+    bool has_samples = false;
+    std::string column;
+  };
+  struct EventInfo {
+    uint32_t measure = 0;
+    Code full_name = 0;
+  };
+
+  // Those that have samples, the preferred one first.
+  [[nodiscard]] std::vector<uint32_t> RankedMeasures() const;
+  void AddWeightColumns(PluginTableBuilder& table, const std::vector<uint32_t>& ranked);
+  void AddStackColumns(PluginTableBuilder& table);
+
+  Workspace& workspace_;
+  Threads& threads_;
+  StringPool texts_;
+  KeyIndex frames_;          // (function, module)
+  PathTree stacks_{texts_};  // Its labels are FrameIds, so it is shown only relabelled.
+  KeyIndex measure_index_;
+  std::vector<Measure> measures_;
+  KeyIndex events_;  // (measure, full name)
+  std::optional<EventId> preferred_;
+  ArgStore args_;
+  bool has_times_ = false;
+
+  CellColumn thread_ids_;
+  CellColumn event_ids_;
+  CellColumn stack_ids_;
+  CellColumn times_;
+  CellColumn cpus_;
+  CellColumn arg_lists_;
+  NumberColumn weights_;
+};
+
+}  // namespace tracepivot

@@ -1,0 +1,55 @@
+// The `cpu_slices` and `thread_states` tables, from a kernel's switch and wake events in any order.
+// A sleep ends at the thread's first wake; it is then runnable until it is switched in.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "core/trace/threads.h"
+
+namespace tracepivot {
+
+// Threads come from Threads::KernelThread(). Tid 0 is the idle thread.
+struct ContextSwitch {
+  int64_t time = 0;
+  uint32_t cpu = 0;
+  std::optional<ThreadId> previous;  // By default, the thread that last got this CPU.
+  std::string_view previous_state;   // As the kernel prints it: "S", "R+", "D|K".
+  ThreadId next = 0;
+  std::optional<int64_t> next_priority;
+  uint64_t offset = 0;  // In the file, for diagnostics.
+};
+
+// Any of sched_waking, sched_wakeup and sched_wakeup_new.
+struct Wake {
+  int64_t time = 0;
+  ThreadId thread = 0;
+  std::optional<ThreadId> waker;
+  uint64_t offset = 0;
+};
+
+struct SchedulerRows;
+struct SchedulerEvents;
+
+class Scheduler final : public TableSource {
+ public:
+  explicit Scheduler(Workspace& workspace);
+  ~Scheduler() override;
+
+  void Add(const ContextSwitch& event);
+  void Add(const Wake& event);
+
+  void FinishFile(SourceFile& file) override;
+  void AddTables(TableCatalog& catalog) override;
+
+ private:
+  Workspace& workspace_;
+  Threads& threads_;
+  std::unique_ptr<SchedulerEvents> events_;
+  std::unique_ptr<SchedulerRows> rows_;
+};
+
+}  // namespace tracepivot
