@@ -62,7 +62,8 @@ class Projection {
   // Writes one cell for each row. The same row and context always give the same cell.
   virtual void Read(const ReadContext& context, RowBatch rows, Cell* out) const = 0;
 
-  // Whether Read() looks at the context's range.
+  // Whether Read() looks at the context's range. A row that lies wholly inside the range must read
+  // as it does with no range.
   [[nodiscard]] virtual bool UsesRange() const { return false; }
 
   // For text, the pool that the codes point into. It may grow during reads, but never moves.

@@ -74,6 +74,8 @@ export interface Session {
    * Column -1 is the line's key.
    */
   filterFor(line: number, column: number, exclude: boolean): Promise<string | null>;
+  /** The view that lists exactly the rows of a line's group. */
+  drillDown(line: number): Promise<FullView>;
   series(request: SeriesRequest, signal?: AbortSignal): Promise<SeriesResult>;
   lanes(request: LanesRequest, signal?: AbortSignal): Promise<LanesResult>;
   flame(request: FlameRequest, signal?: AbortSignal): Promise<FlameResult>;

@@ -1,0 +1,43 @@
+// A view as one flat table: keys, then columns, with a line for each innermost group, or each row,
+// or a single total. Values are computed as they are read.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query/results.h"
+
+namespace tracepivot {
+
+struct FlatOptions {
+  std::optional<uint32_t> limit;
+  // A check for CI. Only the lines for which it is true are listed, along with the groups that are
+  // on one side of a comparison only. A last column, `status`, says "failed", "new" or "removed".
+  std::string fail_if;
+};
+
+class FlatResult {
+ public:
+  struct Column {
+    std::string name;
+    ValueType type;
+  };
+
+  virtual ~FlatResult() = default;
+
+  [[nodiscard]] virtual std::vector<ColumnData> Read(uint32_t first, uint32_t count) = 0;
+  // As the page shows them. One list for each column.
+  [[nodiscard]] virtual std::vector<PageColumn> ReadFormatted(uint32_t first, uint32_t count) = 0;
+
+  std::vector<Column> columns;
+  uint32_t line_count = 0;
+  std::vector<std::string> notices;
+  // With `fail_if`. They count past the limit too.
+  uint32_t failed_count = 0;
+  uint32_t new_count = 0;
+};
+
+}  // namespace tracepivot
