@@ -11,6 +11,8 @@ import { build as buildPage, createLogger } from 'vite';
 import { distFolder, root, wasmFolder } from './lib/paths.js';
 import { main, runTool } from './lib/run.js';
 
+const NOTICES = 'THIRD_PARTY_NOTICES.md';
+
 /** @type {{ input: string, output: string, platform: 'browser' | 'node' }[]} */
 const SCRIPTS = [
   { input: 'widget/index.ts', output: 'trace-pivot.js', platform: 'browser' },
@@ -69,6 +71,7 @@ await main(async () => {
   await buildApp();
   for (const script of SCRIPTS) await buildScript(script);
   if (!process.argv.includes('--no-types')) await runTool('tsc', ['-p', 'web/tsconfig.types.json']);
+  copyFileSync(join(root, NOTICES), join(distFolder, NOTICES));
   if (existsSync(join(wasmFolder, 'tracepivot.wasm')))
     copyFileSync(join(wasmFolder, 'tracepivot.wasm'), join(distFolder, 'tracepivot.wasm'));
   if (existsSync(join(distFolder, 'node', 'cli.js')))
