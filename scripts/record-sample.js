@@ -6,12 +6,11 @@
 import { writeFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { ensureChromium, launchChromium } from './lib/browsers.js';
+import { ensureChromium } from './lib/browsers.js';
 import { root } from './lib/paths.js';
+import { recordSampleSite } from './lib/record.js';
 import { main, ScriptError } from './lib/run.js';
-import { serve } from './lib/static-server.js';
 
 const OUTPUT = join(root, 'web', 'public', 'sample-trace.json.gz');
 const CATEGORIES = [
@@ -21,32 +20,14 @@ const CATEGORIES = [
   'v8.execute',
 ];
 
-/** Browses the demo site in two tabs, and returns Chromium's JSON trace of that. */
-async function record() {
-  const server = await serve({ folders: { '/': join(root, 'scripts', 'sample-site') } });
-  const browser = await launchChromium();
-  try {
-    const tabs = [await browser.newPage(), await browser.newPage()];
-    // The browser's own start-up would drown the pages' work.
-    await setTimeout(5000);
-    await browser.startTracing(undefined, { categories: CATEGORIES });
-    for (const [index, tab] of tabs.entries()) {
-      await tab.goto(`${server.origin}/?orders=${300 * (index + 1)}`);
-      await tab.evaluate('window.finished');
-    }
-    return (await browser.stopTracing()).toString();
-  } finally {
-    await browser.close();
-    await server.close();
-  }
-}
-
 await main(async () => {
   await ensureChromium();
+  const recording = await recordSampleSite(CATEGORIES, 2);
   // The rest of the file describes the machine: its command line, hardware and system.
-  const trace = /** @type {unknown} */ (JSON.parse(await record()));
+  const trace = /** @type {unknown} */ (JSON.parse(recording.toString()));
   const { traceEvents } = /** @type {{ traceEvents: unknown[] }} */ (trace);
-  const text = `{"traceEvents":[\n${traceEvents.map((event) => JSON.stringify(event)).join(',\n')}\n]}\n`;
+  const lines = traceEvents.map((event) => JSON.stringify(event));
+  const text = `{"traceEvents":[\n${lines.join(',\n')}\n]}\n`;
 
   const leak = [root, `${homedir()}/`, `"${hostname()}"`].find((word) => text.includes(word));
   if (leak) throw new ScriptError(`The trace mentions ${leak}, so it was not saved.`);

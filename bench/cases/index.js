@@ -1,0 +1,19 @@
+import { csv } from './csv.js';
+import { importers } from './importers.js';
+import { open, pretty, recorded, scaling } from './open.js';
+import { perfetto, pivot } from './pivot.js';
+import { size } from './size.js';
+
+/** @type {Record<string, import('./case.js').Case>} */
+export const CASES = {
+  open,
+  pretty,
+  recorded,
+  pivot,
+  csv,
+  importers,
+  size,
+  '10m': scaling(10),
+  '30m': scaling(30),
+  perfetto,
+};

@@ -1,0 +1,56 @@
+// Watches the real app from inside its page, while the harness plays the user.
+
+import { toAnswer, totalsView } from './shared.js';
+
+/** @import { FlatResult } from '../../web/src/protocol/results.js' */
+/** @import { View } from '../../web/src/protocol/view.js' */
+
+/** @typedef {HTMLElement & { query(view: View): Promise<FlatResult>, setView(view: View): Promise<unknown> }} Widget */
+
+const widget = /** @type {Widget} */ (document.querySelector('trace-pivot'));
+
+/** @type {Promise<number>} */
+let dropToTable;
+let longestTaskMs = 0;
+
+/** Call it before the drop. */
+export function watchDrop() {
+  dropToTable = new Promise((resolve, reject) => {
+    let dropTime = NaN;
+    addEventListener('drop', () => (dropTime = performance.now()), { capture: true });
+    widget.addEventListener('tracepivot-load', () => {
+      requestAnimationFrame(() => resolve(performance.now() - dropTime));
+    });
+    widget.addEventListener('tracepivot-error', (event) => {
+      reject(new Error(JSON.stringify(/** @type {CustomEvent<unknown>} */ (event).detail)));
+    });
+  });
+}
+
+/** Milliseconds from the drop to the frame that shows the first table. */
+export function firstTable() {
+  return dropToTable;
+}
+
+/** @param {import('../workloads/workload.js').Expected} expected */
+export async function totals(expected) {
+  return toAnswer((await widget.query(totalsView(expected))).rows);
+}
+
+/** @param {Omit<View, 'version'>} view */
+export async function setView(view) {
+  await widget.setView({ version: 1, ...view });
+}
+
+export function watchTasks() {
+  new PerformanceObserver((entries) => {
+    for (const { duration } of entries.getEntries()) {
+      longestTaskMs = Math.max(longestTaskMs, duration);
+    }
+  }).observe({ type: 'longtask' });
+}
+
+/** The browser reports only tasks of over 50 ms, so without any this is 0. */
+export function longestTask() {
+  return longestTaskMs;
+}
