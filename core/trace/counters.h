@@ -41,7 +41,8 @@ class Counters final : public TableSource {
     std::optional<uint32_t> cpu;
   };
 
-  [[nodiscard]] CellColumn TimesUntilNext() const;
+  // Null for the last reading of a series.
+  Cell TimeUntilNext(RowId row);
   [[nodiscard]] ValueType TypeOfValues() const;
   void AddColumns(PluginTableBuilder& table);
 
@@ -54,6 +55,7 @@ class Counters final : public TableSource {
   CellColumn series_ids_;
   CellColumn times_;
   NumberColumn values_;
+  std::vector<Cell> until_next_;  // Filled on first use.
 };
 
 }  // namespace tracepivot

@@ -11,6 +11,7 @@
 
 #include "core/trace/args.h"
 #include "core/trace/number_column.h"
+#include "core/trace/sample_presets.h"
 #include "core/trace/threads.h"
 
 namespace tracepivot {
@@ -64,16 +65,12 @@ class Samples final : public TableSource {
     Code name = 0;
     WeightUnit unit = WeightUnit::kCount;
     bool has_samples = false;
-    std::string column;
-  };
-  struct EventInfo {
-    uint32_t measure = 0;
-    Code full_name = 0;
+    std::string formula;  // Once it has a column.
   };
 
   // Those that have samples, the preferred one first.
   [[nodiscard]] std::vector<uint32_t> RankedMeasures() const;
-  void AddWeightColumns(PluginTableBuilder& table, const std::vector<uint32_t>& ranked);
+  std::vector<SampleMeasure> AddWeightColumns(PluginTableBuilder& table);
   void AddStackColumns(PluginTableBuilder& table);
 
   Workspace& workspace_;
@@ -87,6 +84,7 @@ class Samples final : public TableSource {
   std::optional<EventId> preferred_;
   ArgStore args_;
   bool has_times_ = false;
+  bool has_threads_ = false;
 
   CellColumn thread_ids_;
   CellColumn event_ids_;

@@ -89,6 +89,7 @@ class Slices final : public TableSource {
  private:
   std::optional<RowId> AddRow(const SliceEvent& event, Cell duration, Cell cpu_time,
                               bool is_instant);
+  SliceMatcher& matcher();
   void AddColumns(PluginTableBuilder& table);
   [[nodiscard]] std::string DescribeLane(uint32_t lane) const;
 

@@ -1,0 +1,191 @@
+#include "core/trace/columns.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "core/base/calendar.h"
+#include "core/storage/number.h"
+#include "core/table/path_projections.h"
+#include "core/table/projections.h"
+#include "core/trace/text_forms.h"
+
+namespace tracepivot {
+namespace {
+
+// Raw times, each put on another clock by way of its file's.
+class ConvertedTimes final : public Projection {
+ public:
+  ConvertedTimes(ValueType type, const Workspace& workspace, ProjectionPtr files,
+                 const CellColumn& raw_times)
+      : Projection(type), workspace_(workspace), files_(std::move(files)), raw_times_(raw_times) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    raw_times_.Read(rows, out);
+    if (workspace_.file_count() == 1) return Convert(0, {out, rows.size()});
+    std::vector<Cell> files(rows.size());
+    files_->Read(context, rows, files.data());
+    for (size_t first = 0, end = 0; first < rows.size(); first = end) {
+      while (end < rows.size() && files[end] == files[first]) ++end;
+      Convert(files[first].code(), {out + first, end - first});
+    }
+  }
+
+ private:
+  void Convert(FileId file, std::span<Cell> times) const {
+    const FileClock clock = workspace_.file(file).clock;
+    if (type() == kTimestampType) {
+      for (Cell& time : times) {
+        time = time.is_null() ? time : Cell::Integer(clock.Relative(time.integer()));
+      }
+      return;
+    }
+    for (Cell& time : times) {
+      Number sum = Number(time, false) + clock.calendar_offset.value_or(Cell::kNullBits);
+      if (type() == kLocalDateTimeType && !sum.is_null() && !sum.is_real()) {
+        sum = sum + LocalOffsetNanos(sum.cell().integer());
+      }
+      time = sum.ToIntegerCell();
+    }
+  }
+
+  const Workspace& workspace_;
+  ProjectionPtr files_;
+  const CellColumn& raw_times_;
+};
+
+bool HasCalendar(const Workspace& workspace) {
+  for (FileId file = 0; file < workspace.file_count(); ++file) {
+    if (workspace.file(file).clock.calendar_offset) return true;
+  }
+  return false;
+}
+
+template <auto Part>
+ProjectionPtr PartOf(const ProjectionPtr& locations) {
+  return LookupText(locations, [](std::string_view text) {
+    return std::optional<std::string_view>(SplitLocation(text).*Part);
+  });
+}
+
+}  // namespace
+
+void AddFileColumn(PluginTableBuilder& table, const Workspace& workspace,
+                   const ProjectionPtr& files) {
+  AddLocationColumn(
+      table, {.name = "file", .label = "File", .description = "The file that the row came from."},
+      Lookup(files, [&workspace](int64_t file) {
+        return std::string_view(workspace.file(static_cast<FileId>(file)).name);
+      }));
+}
+
+ProjectionPtr AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                            const Workspace& workspace, const ProjectionPtr& files,
+                            const CellColumn& raw_times) {
+  const auto converted = [&](ValueType type) -> ProjectionPtr {
+    return std::make_shared<ConvertedTimes>(type, workspace, files, raw_times);
+  };
+  const auto add_calendar_modes = [&](const ModesBuilder& modes) {
+    modes.WithMode({"utc", "UTC"}, converted(kDateTimeType))
+        .WithMode({"local", "Local time"}, converted(kLocalDateTimeType))
+        .Build();
+  };
+  const auto add_calendar = [&](const ChainBuilder& chain) {
+    if (HasCalendar(workspace)) {
+      chain.WithToggledModes("As date and time", add_calendar_modes).Build();
+    }
+  };
+  ProjectionPtr relative = converted(kTimestampType);
+  table.AddColumnWithVariants(
+      std::move(configuration), relative, [&](const RootColumnBuilder& builder) {
+        builder.WithModes({"relative", "From the start of the trace"}, add_calendar)
+            .WithMode({"raw", "On the file's own clock"}, Stored(raw_times, kTimestampType))
+            .Build();
+      });
+  return relative;
+}
+
+void AddDurationColumn(PluginTableBuilder& table, std::string description, ProjectionPtr durations,
+                       const TableRoles& roles) {
+  table.AddColumnWithVariants(
+      {"duration", "Duration", Aggregation::kSum, std::move(description)}, std::move(durations),
+      [&](const RootColumnBuilder& builder) {
+        builder
+            .WithToggle({"clipped", "Clipped to the range",
+                         "Only the part inside the time range. What never ends runs to the end of "
+                         "its file."},
+                        Clipped(roles.start, roles.duration))
+            .Build();
+      });
+}
+
+void AddNameColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                   const ProjectionPtr& texts) {
+  const ProjectionPtr short_names = LookupText(texts, ShortName);
+  table.AddColumnWithVariants(
+      std::move(configuration), texts, [&](const RootColumnBuilder& builder) {
+        builder.WithToggle({"short", "Short", "Without template or call arguments."}, short_names)
+            .WithToggle({"generic", "Fold digits", "Each number becomes #."},
+                        LookupText(short_names, FoldDigits))
+            .Build();
+      });
+}
+
+void AddLocationColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                       const ProjectionPtr& texts) {
+  table.AddColumnWithVariants(
+      std::move(configuration), texts, [&](const RootColumnBuilder& builder) {
+        builder.WithModes({"full", "In full"})
+            .WithMode({"file", "File name"}, PartOf<&Location::file>(texts))
+            .WithMode({"directory", "Directory"}, PartOf<&Location::directory>(texts))
+            .WithMode({"extension", "Extension"}, PartOf<&Location::extension>(texts))
+            .WithMode({"host", "Host", "Of a URL."}, PartOf<&Location::host>(texts))
+            .WithHierarchicalMode({"tree", "Directory tree"}, SplitIntoPaths(texts, "/\\"))
+            .Build();
+      });
+}
+
+void AddStackColumn(PluginTableBuilder& table, std::string description,
+                    const HierarchicalProjectionPtr& paths,
+                    const HierarchicalProjectionPtr& modules) {
+  const HierarchicalProjectionPtr folded = Folded(paths);
+  const auto add_folding = [&folded](const char* name, PathOrder order) -> ChainCallback {
+    return [&folded, name, order](const ChainBuilder& chain) {
+      chain
+          .WithHierarchicalToggle({name, "Fold recursion", "Adjacent repeats of a frame are one."},
+                                  InOrder(folded, order))
+          .Build();
+    };
+  };
+  table.AddHierarchicalColumnWithVariants(
+      {.name = "stack", .label = "Stack", .description = std::move(description)}, paths,
+      [&](const RootColumnBuilder& builder) {
+        ModesBuilder modes =
+            builder.WithModes({"top_down", "Top down"}, add_folding("folded", PathOrder::kTopDown))
+                .WithHierarchicalMode({"inverted", "Bottom up", "From the leaf to its callers."},
+                                      InOrder(paths, PathOrder::kInverted),
+                                      add_folding("inverted_folded", PathOrder::kInverted));
+        if (modules) modes = modes.WithHierarchicalMode({"modules", "Modules"}, modules);
+        modes
+            .WithHierarchicalMode({"functions", "Functions",
+                                   "A flat list, in which a row counts once for each different "
+                                   "frame on its stack."},
+                                  InOrder(paths, PathOrder::kFlat))
+            .Build();
+      });
+}
+
+bool LooksLikeLocations(const StringPool& texts) {
+  const Code looked_at = std::min<Code>(texts.size(), 64);
+  Code locations = 0;
+  for (Code code = 0; code < looked_at; ++code) {
+    const std::string_view text = texts[code];
+    const bool has_slash = text.find_first_of("/\\") != std::string_view::npos;
+    locations += has_slash && text.find_first_of("<{\n") == std::string_view::npos ? 1 : 0;
+  }
+  // Not a half, because clang puts headers and symbols under one key.
+  return locations * 4 > looked_at;
+}
+
+}  // namespace tracepivot

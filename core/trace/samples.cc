@@ -1,0 +1,210 @@
+#include "core/trace/samples.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/table/path_projections.h"
+#include "core/table/projections.h"
+#include "core/trace/appending.h"
+#include "core/trace/columns.h"
+#include "core/trace/sample_presets.h"
+
+namespace tracepivot {
+namespace {
+
+// A file with more events than this has them all in `weight`, but not each in its own column.
+constexpr size_t kMaxWeightColumns = 256;
+constexpr std::string_view kUnknownModule = "[unknown]";
+
+ValueType TypeOf(WeightUnit unit, bool is_real) {
+  ValueType type = kIntegerType;
+  if (unit == WeightUnit::kNanoseconds) type = kDurationType;
+  if (unit == WeightUnit::kBytes) type = kBytesType;
+  return is_real ? type.AsReal() : type;
+}
+
+// The weights of the rows that belong to one measure.
+class MeasureWeights final : public Projection {
+ public:
+  MeasureWeights(ValueType type, const CellColumn& weights, ProjectionPtr measures, uint32_t wanted)
+      : Projection(type), weights_(weights), measures_(std::move(measures)), wanted_(wanted) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    std::vector<Cell> measures(rows.size());
+    measures_->Read(context, rows, measures.data());
+    weights_.Read(rows, out);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (measures[i].code() != wanted_) out[i] = Cell::Null();
+    }
+  }
+
+ private:
+  const CellColumn& weights_;
+  ProjectionPtr measures_;
+  uint32_t wanted_;
+};
+
+uint32_t First(int64_t pair) { return static_cast<uint32_t>(pair >> 32); }
+uint32_t Second(int64_t pair) { return static_cast<uint32_t>(pair); }
+
+}  // namespace
+
+Samples::Samples(Workspace& workspace)
+    : workspace_(workspace), threads_(workspace.Source<Threads>()) {}
+
+EventId Samples::Event(std::string_view name, WeightUnit unit, std::string_view full_name) {
+  const Code code = texts_.Intern(name);
+  const uint32_t measure = FindOrAppend(
+      measure_index_, KeyIndex::Pair(code, std::to_underlying(unit)), measures_, {code, unit});
+  return events_.Insert(
+      KeyIndex::Pair(measure, full_name.empty() ? code : texts_.Intern(full_name)));
+}
+
+FrameId Samples::Frame(std::string_view function, std::string_view module) {
+  const Code function_code = texts_.Intern(function);
+  return frames_.Insert(KeyIndex::Pair(function_code, texts_.Intern(module)));
+}
+
+void Samples::Add(const Sample& sample) {
+  SourceFile& file = threads_.file(sample.thread);
+  if (sample.time && !AdmitTime(file, *sample.time, sample.offset)) return;
+  thread_ids_.Append(sample.thread);
+  event_ids_.Append(sample.event);
+  stack_ids_.Append(sample.stack);
+  times_.Append(CellOf(sample.time));
+  cpus_.Append(CellOf(sample.cpu));
+  arg_lists_.Append(args_.Store(sample.args, file.diagnostics, sample.offset));
+  weights_.Append(sample.weight);
+  measures_[First(events_[sample.event])].has_samples = true;
+  has_times_ |= sample.time.has_value();
+  has_threads_ |= threads_.tid(sample.thread).has_value();
+}
+
+void Samples::FinishFile(SourceFile& /*file*/) {
+  TrimToShortest(
+      {&thread_ids_, &event_ids_, &stack_ids_, &times_, &cpus_, &arg_lists_, &weights_.cells()});
+}
+
+std::optional<std::string> Samples::WeightFormula(std::string_view event_name) const {
+  for (const Measure& measure : measures_) {
+    if (!measure.formula.empty() && texts_[measure.name] == event_name) return measure.formula;
+  }
+  return std::nullopt;
+}
+
+std::vector<uint32_t> Samples::RankedMeasures() const {
+  std::vector<uint32_t> ranked;
+  for (uint32_t index = 0; index < measures_.size(); ++index) {
+    if (measures_[index].has_samples) ranked.push_back(index);
+  }
+  auto best = preferred_ ? std::ranges::find(ranked, First(events_[*preferred_])) : ranked.end();
+  if (best == ranked.end()) {
+    best = std::ranges::find(ranked, WeightUnit::kNanoseconds,
+                             [this](uint32_t index) { return measures_[index].unit; });
+  }
+  if (best != ranked.end()) std::rotate(ranked.begin(), best, best + 1);
+  return ranked;
+}
+
+std::vector<SampleMeasure> Samples::AddWeightColumns(PluginTableBuilder& table) {
+  std::vector<uint32_t> ranked = RankedMeasures();
+  const ProjectionPtr measures = Lookup(
+      event_ids_, [this](int64_t event) { return First(events_[static_cast<EventId>(event)]); });
+  table.AddColumnWithVariants(
+      {.name = "event", .label = "Event", .description = "What the weight measures."},
+      Lookup(measures,
+             [this](int64_t index) { return texts_[measures_[static_cast<size_t>(index)].name]; }),
+      [this](const RootColumnBuilder& builder) {
+        builder
+            .WithToggle({"full", "In full", "With its modifiers."},
+                        Lookup(event_ids_,
+                               [this](int64_t event) {
+                                 return texts_[Second(events_[static_cast<EventId>(event)])];
+                               }))
+            .Build();
+      });
+
+  WeightUnit common_unit = measures_[ranked.front()].unit;
+  for (const uint32_t index : ranked) {
+    if (measures_[index].unit != common_unit) common_unit = WeightUnit::kCount;
+  }
+  table.AddColumn({"weight", "Weight", Aggregation::kSum,
+                   "How much of its event the sample stands for. Add up one event at a time."},
+                  Stored(weights_.cells(), TypeOf(common_unit, weights_.is_real())));
+
+  ranked.resize(std::min(ranked.size(), kMaxWeightColumns));
+  std::vector<SampleMeasure> added;
+  for (const uint32_t index : ranked) {
+    Measure& measure = measures_[index];
+    const std::string_view event = texts_[measure.name];
+    // Two files may give one event different units.
+    std::string name = Concat("weight.", ReplaceAll(event, "\"", "'"));
+    while (table.FindColumn(name)) name += '+';
+    const ProjectionPtr weights = std::make_shared<MeasureWeights>(
+        TypeOf(measure.unit, weights_.is_real()), weights_.cells(), measures, index);
+    table.AddColumn({name, std::string(event), Aggregation::kSum,
+                     Concat("The weight of the samples of ", event, "."), true},
+                    weights);
+    measure.formula = Concat('"', name, '"');
+    added.push_back({std::string(event), measure.formula});
+  }
+  if (added.size() == 1) added.front().formula = "weight";
+  return added;
+}
+
+void Samples::AddStackColumns(PluginTableBuilder& table) {
+  using Text = std::optional<std::string_view>;
+  const auto function_of = [this](FrameId frame) { return texts_[First(frames_[frame])]; };
+  const auto module_of = [this](FrameId frame) { return texts_[Second(frames_[frame])]; };
+  const HierarchicalProjectionPtr frames = Paths(Stored(stack_ids_, kIdType), stacks_);
+  const auto of_leaf = [&](const std::function<std::string_view(FrameId)>& text_of) {
+    return Lookup(frames, [this, text_of](int64_t stack) {
+      const std::string_view text = text_of(stacks_.label(static_cast<StackId>(stack)));
+      return text.empty() ? Text() : Text(text);
+    });
+  };
+  AddNameColumn(table,
+                {.name = "function",
+                 .label = "Function",
+                 .description = "The function that was running: the leaf of the stack."},
+                of_leaf(function_of));
+  AddLocationColumn(table,
+                    {.name = "module",
+                     .label = "Module",
+                     .description = "The library, program or script that holds the function."},
+                    of_leaf(module_of));
+  AddStackColumn(table, "The function and its callers.", Relabelled(frames, function_of),
+                 Folded(Relabelled(frames, [module_of](FrameId frame) {
+                   return module_of(frame).empty() ? kUnknownModule : module_of(frame);
+                 })));
+}
+
+void Samples::AddTables(TableCatalog& catalog) {
+  const RowId rows = weights_.cells().size();
+  if (rows == 0) return;
+  PluginTableBuilder& table =
+      catalog.AddTable({"samples", "Samples", "Stacks that a profiler saw, with weights."}, rows);
+  const ProjectionPtr threads = Stored(thread_ids_, kIdType);
+  const ProjectionPtr files = threads_.Files(threads);
+  const ProjectionPtr times =
+      AddTimeColumn(table, {.name = "time", .label = "Time"}, workspace_, files, times_);
+  const std::vector<SampleMeasure> measures = AddWeightColumns(table);
+  threads_.AddProcessColumn(table, threads);
+  threads_.AddThreadColumn(table, threads);
+  table.AddColumn({.name = "cpu", .label = "CPU"}, Stored(cpus_, kIdType));
+  AddStackColumns(table);
+  AddFileColumn(table, workspace_, files);
+  args_.AddColumns(table, arg_lists_);
+  if (has_times_) {
+    table.SetRoles({.start = times,
+                    .lane = threads,
+                    .lane_label = Lookup(threads,
+                                         [this](int64_t thread) {
+                                           return threads_.Describe(static_cast<ThreadId>(thread));
+                                         }),
+                    .label = table.FindColumn("function")->values.projection});
+  }
+  AddSamplePresets(table, measures, has_threads_);
+}
+
+}  // namespace tracepivot

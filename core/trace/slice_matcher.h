@@ -1,0 +1,75 @@
+// Pairs the begins of one file's slices with their ends, in the order of their times.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/ingest/diagnostics.h"
+#include "core/storage/key_index.h"
+#include "core/trace/args.h"
+#include "core/trace/ordering.h"
+#include "core/trace/slice_rows.h"
+
+namespace tracepivot {
+
+inline constexpr DiagnosticKind kUnfinishedSlice{
+    "unfinished_slice",
+    "Slices that never end have no duration. Their self time runs to the end of the file."};
+
+struct SliceMarker {
+  uint32_t lane = 0;
+  int64_t time = 0;
+  Cell row;   // Null for an end.
+  Cell name;  // Null unless it is to be matched.
+  Cell cpu_clock;
+  Cell args;  // Of an end.
+  uint64_t offset = 0;
+};
+
+class SliceMatcher {
+ public:
+  SliceMatcher(SliceRows& rows, ArgStore& args) : rows_(rows), args_(args) {}
+
+  void Add(const SliceMarker& marker);
+  // Completes the rows. Call it once.
+  void Match(Diagnostics& diagnostics);
+
+ private:
+  static constexpr uint32_t kNone = ~uint32_t{0};
+
+  struct Open {
+    RowId marker = 0;
+    uint32_t earlier_of_name = kNone;  // A place in `open_`.
+    bool is_closed = false;
+  };
+
+  void MatchLane(std::span<const TimedRow> markers);
+  void Push(RowId begin);
+  std::optional<RowId> Pop(Cell name);
+  void MatchLeftovers(bool is_track, Diagnostics& diagnostics);
+  void Close(RowId begin, RowId end);
+
+  SliceRows& rows_;
+  ArgStore& args_;
+
+  // A row for each marker.
+  KeyIndex lane_index_;
+  CellColumn lanes_;
+  CellColumn times_;
+  CellColumn slice_rows_;
+  CellColumn names_;
+  CellColumn cpu_clocks_;
+  CellColumn arg_lists_;
+  CellColumn offsets_;
+
+  // For the lane that is being matched.
+  std::vector<Open> open_;
+  std::vector<RowId> stray_ends_;
+  KeyIndex name_index_;
+  std::vector<uint32_t> latest_of_name_;
+};
+
+}  // namespace tracepivot

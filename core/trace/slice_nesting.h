@@ -1,0 +1,91 @@
+// How finished files' slices nest. A slice's parent is the latest-starting slice of its lane that
+// wholly contains it; of two that start together the longer is the parent. Self time is the
+// duration less the union of the children. Each part is worked out when it is first asked for.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/storage/path_tree.h"
+#include "core/trace/ordering.h"
+#include "core/trace/slice_rows.h"
+#include "core/trace/threads.h"
+
+namespace tracepivot {
+
+class SliceNesting {
+ public:
+  static constexpr RowId kNoRow = ~RowId{0};
+
+  SliceNesting(const SliceRows& rows, const Threads& threads, StringPool& names)
+      : rows_(rows), threads_(threads), names_(names) {}
+
+  // Raw. An instant ends where it starts, and an unfinished slice where its file does.
+  [[nodiscard]] int64_t End(RowId row) const {
+    const Cell duration = rows_.duration[row];
+    if (!duration.is_null()) return rows_.start[row].integer() + duration.integer();
+    return rows_.is_instant(row) ? rows_.start[row].integer() : ClockOf(row).last();
+  }
+
+  RowId Parent(RowId row) {
+    if (parents_.empty()) Nest();
+    return parents_[row];
+  }
+  // Null for an instant. A slice that an edge of the range cuts takes logarithmic time.
+  Cell SelfTime(RowId row, const std::optional<TimeRange>& range) {
+    if (parents_.empty()) Nest();
+    return range ? ClippedSelfTime(row, *range) : self_times_[row];
+  }
+  uint32_t Depth(RowId row) {
+    if (depths_.size() != rows_.size()) FindDepths();
+    return depths_[row].code();
+  }
+  PathId Stack(RowId row) {
+    if (stack_nodes_.empty()) FindStacks();
+    return stack_nodes_[row];
+  }
+  [[nodiscard]] const PathTree& stacks() const { return stacks_; }
+
+  // For each of `moments`, the innermost slice that holds its start, or kNoRow. A moment's `row`
+  // is its lane.
+  [[nodiscard]] std::vector<RowId> Innermost(std::span<const TimedRow> moments) const;
+
+ private:
+  struct Children {
+    RowGroups by_parent;           // Those that have a length, by start.
+    std::vector<int64_t> covered;  // For each: the length of its union with its earlier siblings.
+  };
+
+  [[nodiscard]] const FileClock& ClockOf(RowId row) const {
+    return threads_.file(rows_.thread[row].code()).clock;
+  }
+  [[nodiscard]] RowGroups GroupByLane() const;
+  void Sort(std::span<const RowId> rows, std::vector<TimedRow>& sorted) const;
+  void Nest();
+  // Gives each row `extend(the value of its parent, row)`, where a root's parent has 0.
+  template <typename Extend>
+  std::vector<uint32_t> Inherit(Extend extend);
+  void FindDepths();
+  void FindStacks();
+
+  Cell ClippedSelfTime(RowId row, TimeRange range);
+  void IndexChildren();
+  // How much of a slice's time before the raw `time` its children cover.
+  int64_t CoveredBefore(RowId row, int64_t time);
+
+  const SliceRows& rows_;
+  const Threads& threads_;
+  StringPool& names_;
+
+  std::vector<RowId> parents_;
+  std::vector<Cell> self_times_;
+  CellColumn depths_;
+  PathTree stacks_{names_};
+  std::vector<PathId> stack_nodes_;
+  std::optional<Children> children_;
+};
+
+}  // namespace tracepivot

@@ -1,0 +1,168 @@
+// Declares the columns and presets of `slices`.
+
+#include <array>
+#include <utility>
+
+#include "core/table/path_projections.h"
+#include "core/table/projections.h"
+#include "core/trace/columns.h"
+#include "core/trace/presets.h"
+#include "core/trace/slice_nesting.h"
+#include "core/trace/slices.h"
+
+namespace tracepivot {
+namespace {
+
+constexpr std::array<std::string_view, 3> kKindNames = {"sync", "async", "instant"};
+
+void AddTimeSpentColumns(PluginTableBuilder& table, const SliceRows& rows, SliceNesting& nesting) {
+  table.AddColumn({"self_time", "Self time", Aggregation::kSum,
+                   "The time inside the range that none of the slice's children covers."},
+                  FromRow([&nesting](RowId row, const ReadContext& context) {
+                    return Duration{Number(nesting.SelfTime(row, context.range), false)};
+                  }));
+  table.AddColumn({.name = "self_percent",
+                   .label = "Self %",
+                   .description = "Self time, as a share of the self time of all the rows that "
+                                  "pass the filter, inside the range."},
+                  Formula("self_time / total(self_time)", kPercentType));
+  table.AddColumn({"cpu_time", "CPU time", Aggregation::kSum,
+                   "The time that the thread ran on a CPU during the whole slice, if recorded."},
+                  Stored(rows.cpu_time, kDurationType));
+  table.AddColumn(
+      {.name = "on_cpu",
+       .label = "On CPU",
+       .description = "CPU time, as a share of the duration of the rows that have a CPU time."},
+      Formula("sum(cpu_time) / sum(duration where cpu_time is not null)", kPercentType));
+}
+
+void AddSyncPresets(PluginTableBuilder& table, const std::string& filter, bool has_cpu_time) {
+  std::vector<Field> columns = {"self_time", "self_percent", Labelled("count()", "Count"),
+                                "duration"};
+  if (has_cpu_time) columns.emplace_back("on_cpu");
+  table.AddPreset({"Top by self time", "Where the time went: each name, less its children.",
+                   Ranking({"name"}, columns, filter), kSlicesPriority});
+  table.AddPreset({"By process", "Self time by process, thread and name.",
+                   Ranking({"process", "thread", "name"}, columns, filter), kSecondaryPriority});
+  table.AddPreset(
+      {"Call tree", "Slices beneath the slices that contain them.",
+       WithFlameGraph(Ranking(
+           {"stack"},
+           {Labelled("self_time", "Total time"), Labelled("self_percent", "% of all self time"),
+            Labelled("self(self_time)", "Self time"), Labelled("self(count())", "Count")},
+           filter)),
+       kSecondaryPriority});
+  table.AddPreset({"Bottom-up", "Self time by name, and beneath each name what it ran inside.",
+                   Ranking({InVariant("stack", "inverted")},
+                           {"self_time", "self_percent", Labelled("count()", "Count")}, filter),
+                   kSecondaryPriority});
+}
+
+View Latencies(std::string filter) {
+  return Ranking({"name"},
+                 {Labelled("p95(duration)", "p95"), Labelled("count(duration)", "Count"),
+                  Labelled("avg(duration)", "Average"), Labelled("median(duration)", "Median"),
+                  Labelled("p99(duration)", "p99"), Labelled("max(duration)", "Longest")},
+                 std::move(filter));
+}
+
+void AddPresets(PluginTableBuilder& table, const SliceRows& rows,
+                const std::vector<std::string>& left_out) {
+  const auto filter = [&left_out](std::string condition) {
+    // A condition may be null for a row, which must stay.
+    for (const std::string& unwanted : left_out) {
+      condition += Concat(" and not coalesce(", unwanted, ", false)");
+    }
+    return condition;
+  };
+  const auto [has_sync, has_async, has_instants] = rows.has_kind;
+  if (has_sync) AddSyncPresets(table, filter("kind = 'sync'"), rows.has_cpu_time);
+  if (has_sync || has_async) {
+    table.AddPreset({"Latency", "How long the slices of each name take, typically and at worst.",
+                     Latencies(filter("kind != 'instant'")), kSecondaryPriority});
+  }
+  if (has_async) {
+    table.AddPreset(
+        {"Async operations", "Waits that have lanes of their own, by name.",
+         Ranking({"name"},
+                 {"duration", Labelled("count()", "Count"), Labelled("avg(duration)", "Average"),
+                  Labelled("max(duration)", "Longest")},
+                 filter("kind = 'async'")),
+         has_sync ? kSecondaryPriority : kAsyncSlicesPriority});
+  }
+  if (has_instants) {
+    table.AddPreset({"Instants", "How often each event without a duration occurs.",
+                     Ranking({"name"}, {Labelled("count()", "Count")}, filter("kind = 'instant'")),
+                     has_sync ? kSecondaryPriority : kInstantsPriority});
+  }
+  table.AddPreset({"All rows", "Every slice, earliest first.", {.sort = {"start"}}});
+}
+
+}  // namespace
+
+std::string Slices::DescribeLane(uint32_t lane) const {
+  if (!IsTrackLane(lane)) return threads_.Describe(OwnerOfLane(lane));
+  const TrackLabel& track = tracks_[OwnerOfLane(lane)];
+  const RowId row = track.first_row.value_or(0);
+  const std::string_view label = track.name ? track_names_[*track.name] : name(row).value_or("");
+  return Concat(threads_.Describe(thread(row)), " / ", label);
+}
+
+void Slices::AddColumns(PluginTableBuilder& table) {
+  const SliceRows& rows = *rows_;
+  SliceNesting& nesting = *nesting_;
+  const ProjectionPtr threads = Stored(rows.thread, kIdType);
+  const ProjectionPtr files = threads_.Files(threads);
+  TableRoles roles{
+      .duration = FromRow([&rows, &nesting](RowId row) {
+        const Cell duration = rows.duration[row];
+        if (!duration.is_null() || rows.is_instant(row)) return Duration{Number(duration, false)};
+        return Duration{nesting.End(row) - rows.start[row].integer()};
+      }),
+      .lane = Stored(rows.lane, kIdType),
+      .lane_label = Lookup(
+          rows.lane, [this](int64_t lane) { return DescribeLane(static_cast<uint32_t>(lane)); }),
+      .depth = FromRow([&nesting](RowId row) { return nesting.Depth(row); }),
+      .label = Stored(rows.name, names_)};
+
+  AddNameColumn(table, {.name = "name", .label = "Name"}, roles.label);
+  table.AddColumn({.name = "category", .label = "Category"}, Stored(rows.category, categories_));
+  threads_.AddProcessColumn(table, threads);
+  threads_.AddThreadColumn(table, threads);
+  roles.start =
+      AddTimeColumn(table, {.name = "start", .label = "Start"}, workspace_, files, rows.start);
+  AddDurationColumn(table,
+                    "From start to end, children included, so a sum counts nested slices again. "
+                    "Empty for an instant and for a slice that never ends.",
+                    Stored(rows.duration, kDurationType), roles);
+  AddTimeSpentColumns(table, rows, nesting);
+  table.AddColumn({"depth", "Depth", Aggregation::kMax, "How many slices contain it."},
+                  roles.depth);
+  AddStackColumn(
+      table, "The names of the slices that contain it, and its own.",
+      Paths(FromRow([&nesting](RowId row) { return nesting.Stack(row); }), nesting.stacks()));
+  table.AddColumn(
+      {.name = "kind",
+       .label = "Kind",
+       .description = "sync: work on a thread. async: a wait, on a lane of its own. instant: "
+                      "an event without a duration."},
+      Lookup(rows.kind, [](int64_t kind) { return kKindNames[static_cast<size_t>(kind)]; }));
+  table.AddColumn({.name = "lane",
+                   .label = "Lane",
+                   .description = "The thread or async track on which it nests.",
+                   .is_detail = true},
+                  roles.lane_label);
+  AddFileColumn(table, workspace_, files);
+  args_.AddColumns(table, rows.args);
+  table.SetRoles(std::move(roles));
+}
+
+void Slices::AddTables(TableCatalog& catalog) {
+  if (size() == 0) return;
+  PluginTableBuilder& table = catalog.AddTable(
+      {"slices", "Slices", "Named stretches of time on threads and tracks."}, size());
+  AddColumns(table);
+  AddPresets(table, *rows_, left_out_);
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,27 @@
+// Shorter forms of names, paths and URLs, which make related rows fall into one group.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tracepivot {
+
+// Without template and call arguments: "Map<int>::At(int) const" gives "Map::At".
+std::string ShortName(std::string_view name);
+
+// Each number, decimal or 0x..., becomes '#'.
+std::string FoldDigits(std::string_view text);
+
+// Both kinds of slash separate. A URL's query and fragment belong to no part.
+struct Location {
+  std::optional<std::string_view> host;  // Of a URL.
+  std::string_view directory;            // All before the file: "." if there is nothing.
+  std::string_view file;
+  std::optional<std::string_view> extension;  // With its dot.
+};
+
+Location SplitLocation(std::string_view text);
+
+}  // namespace tracepivot
