@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/ingest/workspace.h"
+#include "core/storage/cell_column.h"
 
 namespace tracepivot {
 

@@ -153,14 +153,14 @@ std::vector<SampleMeasure> Samples::AddWeightColumns(PluginTableBuilder& table) 
 }
 
 void Samples::AddStackColumns(PluginTableBuilder& table) {
-  using Text = std::optional<std::string_view>;
-  const auto function_of = [this](FrameId frame) { return texts_[First(frames_[frame])]; };
-  const auto module_of = [this](FrameId frame) { return texts_[Second(frames_[frame])]; };
+  using FrameText = std::function<std::string_view(FrameId)>;
+  const FrameText function_of = [this](FrameId frame) { return texts_[First(frames_[frame])]; };
+  const FrameText module_of = [this](FrameId frame) { return texts_[Second(frames_[frame])]; };
   const HierarchicalProjectionPtr frames = Paths(Stored(stack_ids_, kIdType), stacks_);
-  const auto of_leaf = [&](const std::function<std::string_view(FrameId)>& text_of) {
+  const auto of_leaf = [&](const FrameText& text_of) {
     return Lookup(frames, [this, text_of](int64_t stack) {
       const std::string_view text = text_of(stacks_.label(static_cast<StackId>(stack)));
-      return text.empty() ? Text() : Text(text);
+      return text.empty() ? std::nullopt : std::optional(text);
     });
   };
   AddNameColumn(table,
@@ -198,10 +198,7 @@ void Samples::AddTables(TableCatalog& catalog) {
   if (has_times_) {
     table.SetRoles({.start = times,
                     .lane = threads,
-                    .lane_label = Lookup(threads,
-                                         [this](int64_t thread) {
-                                           return threads_.Describe(static_cast<ThreadId>(thread));
-                                         }),
+                    .lane_label = threads_.Descriptions(threads),
                     .label = table.FindColumn("function")->values.projection});
   }
   AddSamplePresets(table, measures, has_threads_);

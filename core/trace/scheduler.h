@@ -29,10 +29,11 @@ struct Wake {
   ThreadId thread = 0;
   std::optional<ThreadId> waker;
   uint64_t offset = 0;
+  std::optional<uint32_t> cpu;  // If there is no waker, it is the thread that has this CPU.
 };
 
 struct SchedulerRows;
-struct SchedulerEvents;
+class SchedulerEvents;
 
 class Scheduler final : public TableSource {
  public:
@@ -46,6 +47,8 @@ class Scheduler final : public TableSource {
   void AddTables(TableCatalog& catalog) override;
 
  private:
+  SchedulerEvents& events();
+
   Workspace& workspace_;
   Threads& threads_;
   std::unique_ptr<SchedulerEvents> events_;

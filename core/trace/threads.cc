@@ -104,6 +104,11 @@ ProjectionPtr Threads::Files(const ProjectionPtr& threads) const {
   return Lookup(threads, [this](int64_t thread) { return file(static_cast<ThreadId>(thread)).id; });
 }
 
+ProjectionPtr Threads::Descriptions(const ProjectionPtr& threads) const {
+  return Lookup(threads,
+                [this](int64_t thread) { return Describe(static_cast<ThreadId>(thread)); });
+}
+
 void Threads::AddTaskColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
                             const ProjectionPtr& keys, const std::vector<Task>& tasks,
                             const ColumnVariantIdentifier& id_mode) const {

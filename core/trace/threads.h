@@ -55,6 +55,7 @@ class Threads final : public TableSource {
 
   // These take the ThreadId of each row.
   [[nodiscard]] ProjectionPtr Files(const ProjectionPtr& threads) const;
+  [[nodiscard]] ProjectionPtr Descriptions(const ProjectionPtr& threads) const;
   void AddProcessColumn(PluginTableBuilder& table, const ProjectionPtr& threads) const;
   void AddThreadColumn(PluginTableBuilder& table, const ProjectionPtr& threads,
                        ColumnConfiguration configuration = {"thread", "Thread"}) const;

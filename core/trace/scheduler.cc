@@ -1,0 +1,226 @@
+#include "core/trace/scheduler.h"
+
+#include <utility>
+#include <vector>
+
+#include "core/base/hash_map.h"
+#include "core/trace/appending.h"
+#include "core/trace/ordering.h"
+#include "core/trace/scheduler_rows.h"
+
+namespace tracepivot {
+
+// One file's switches and wakes, as they came.
+class SchedulerEvents {
+ public:
+  struct Event {
+    int64_t time = 0;
+    Cell cpu;
+    Cell actor;           // The thread that leaves the CPU, or the waker.
+    Cell state;           // In which it leaves. Null for a wake.
+    ThreadId thread = 0;  // The one that gets the CPU, or is woken.
+    Cell priority;
+    uint64_t offset = 0;
+  };
+
+  void Add(const Event& event) {
+    times_.Append(event.time);
+    cpus_.Append(event.cpu);
+    actors_.Append(event.actor);
+    states_.Append(event.state);
+    threads_.Append(event.thread);
+    priorities_.Append(event.priority);
+    offsets_.Append(static_cast<int64_t>(event.offset));
+  }
+
+  [[nodiscard]] std::vector<TimedRow> InOrder() const {
+    std::vector<TimedRow> order(offsets_.size());
+    for (RowId row = 0; row < order.size(); ++row) order[row] = {times_[row].integer(), 0, row};
+    SortByTime(order);
+    return order;
+  }
+
+  Event operator[](RowId row) const {
+    return {times_[row].integer(),
+            cpus_[row],
+            actors_[row],
+            states_[row],
+            threads_[row].code(),
+            priorities_[row],
+            static_cast<uint64_t>(offsets_[row].integer())};
+  }
+
+ private:
+  CellColumn times_;
+  CellColumn cpus_;
+  CellColumn actors_;
+  CellColumn states_;
+  CellColumn threads_;
+  CellColumn priorities_;
+  CellColumn offsets_;
+};
+
+namespace {
+
+constexpr DiagnosticKind kLostSwitch{
+    "lost_context_switch",
+    "Context switches are missing. A stretch on a CPU whose end was lost has no duration."};
+
+// Follows each CPU and each thread through a file's events, in the order of their times.
+class Replay {
+ public:
+  Replay(SchedulerRows& rows, const Threads& threads, SourceFile& file)
+      : rows_(rows),
+        threads_(threads),
+        file_(file),
+        running_(Cell::Integer(rows.states.Intern(kRunningState))),
+        runnable_(Cell::Integer(rows.states.Intern(kRunnableState))) {}
+
+  void Switch(const SchedulerEvents::Event& event) {
+    Cell previous = event.actor;
+    if (const auto held = cpus_.find(event.cpu.code()); held != cpus_.end()) {
+      Span slice = held->second;
+      if (previous.is_null()) previous = Cell::Integer(slice.thread);
+      const bool is_expected = previous.code() == slice.thread;
+      if (is_expected) {
+        slice.state = event.state;
+      } else {
+        file_.diagnostics.Count(kLostSwitch, event.offset);
+        ForgetRun(slice, event.time);
+      }
+      Append(rows_.cpu_slices, slice, event.time, is_expected);
+    }
+    cpus_[event.cpu.code()] = {event.thread, event.cpu, event.time, Cell::Null(), event.priority};
+    if (!previous.is_null()) Enter({previous.code(), Cell::Null(), event.time, event.state});
+    Enter({event.thread, event.cpu, event.time, running_});
+  }
+
+  void Wake(const SchedulerEvents::Event& event) {
+    Cell waker = event.actor;
+    if (waker.is_null() && !event.cpu.is_null()) {
+      const auto held = cpus_.find(event.cpu.code());
+      if (held != cpus_.end()) waker = Cell::Integer(held->second.thread);
+    }
+    if (const auto known = states_.find(event.thread); known != states_.end()) {
+      // "Running", "R" and "R+": it is awake already.
+      if (rows_.states[known->second.state.code()].starts_with('R')) return;
+      known->second.detail = waker;
+    }
+    Enter({event.thread, Cell::Null(), event.time, runnable_, waker});
+  }
+
+  void Finish() {
+    const int64_t end = file_.clock.last();
+    for (const auto& [cpu, slice] : cpus_) Append(rows_.cpu_slices, slice, end, false);
+    for (const auto& [thread, state] : states_) Append(rows_.thread_states, state, end, false);
+    rows_.cpu_counts.resize(file_.id + 1);
+    rows_.cpu_counts.back() = static_cast<uint32_t>(cpus_.size());
+  }
+
+ private:
+  struct Span {
+    ThreadId thread = 0;
+    Cell cpu;
+    int64_t start = 0;
+    Cell state;
+    Cell detail;
+  };
+
+  static void Append(ThreadSpans& spans, const Span& span, int64_t end, bool end_is_known) {
+    spans.thread.Append(span.thread);
+    spans.cpu.Append(span.cpu);
+    spans.start.Append(span.start);
+    spans.duration.Append(end_is_known ? Cell::Integer(end - span.start) : Cell::Null());
+    spans.extent.Append(end - span.start);
+    spans.state.Append(span.state);
+    spans.detail.Append(span.detail);
+  }
+
+  void Enter(const Span& next) {
+    if (threads_.tid(next.thread) == 0) return;  // Each CPU has an idle thread, all with this tid.
+    const auto [known, is_new] = states_.try_emplace(next.thread, next);
+    if (!is_new) {
+      Append(rows_.thread_states, std::exchange(known->second, next), next.start, true);
+    }
+    const std::string_view letters = rows_.states[next.state.code()];
+    const bool has_exited = letters == "X" || letters == "Z" || letters == "x";
+    if (has_exited) states_.erase(known);
+  }
+
+  // The thread has left its CPU unseen, so its state is unknown until its next event.
+  void ForgetRun(const Span& slice, int64_t time) {
+    const auto known = states_.find(slice.thread);
+    if (known == states_.end() || known->second.cpu != slice.cpu) return;
+    Append(rows_.thread_states, known->second, time, false);
+    states_.erase(known);
+  }
+
+  SchedulerRows& rows_;
+  const Threads& threads_;
+  SourceFile& file_;
+  Cell running_;
+  Cell runnable_;
+  HashMap<uint32_t, Span> cpus_;
+  HashMap<ThreadId, Span> states_;
+};
+
+}  // namespace
+
+Scheduler::Scheduler(Workspace& workspace)
+    : workspace_(workspace),
+      threads_(workspace.Source<Threads>()),
+      rows_(std::make_unique<SchedulerRows>()) {}
+
+Scheduler::~Scheduler() = default;
+
+SchedulerEvents& Scheduler::events() {
+  if (!events_) events_ = std::make_unique<SchedulerEvents>();
+  return *events_;
+}
+
+void Scheduler::Add(const ContextSwitch& event) {
+  if (!AdmitTime(threads_.file(event.next), event.time, event.offset)) return;
+  events().Add({.time = event.time,
+                .cpu = Cell::Integer(event.cpu),
+                .actor = CellOf(event.previous),
+                .state = Cell::Integer(rows_->states.Intern(event.previous_state)),
+                .thread = event.next,
+                .priority = CellOf(event.next_priority),
+                .offset = event.offset});
+}
+
+void Scheduler::Add(const Wake& event) {
+  if (!AdmitTime(threads_.file(event.thread), event.time, event.offset)) return;
+  events().Add({.time = event.time,
+                .cpu = CellOf(event.cpu),
+                .actor = CellOf(event.waker),
+                .thread = event.thread,
+                .offset = event.offset});
+}
+
+void Scheduler::FinishFile(SourceFile& file) {
+  const std::unique_ptr<SchedulerEvents> events = std::move(events_);
+  if (!events) return;
+  for (ThreadSpans* spans : {&rows_->cpu_slices, &rows_->thread_states}) {
+    TrimToShortest({&spans->thread, &spans->cpu, &spans->start, &spans->duration, &spans->extent,
+                    &spans->state, &spans->detail});
+  }
+  Replay replay(*rows_, threads_, file);
+  for (const TimedRow& next : events->InOrder()) {
+    const SchedulerEvents::Event event = (*events)[next.row];
+    if (event.state.is_null()) {
+      replay.Wake(event);
+    } else {
+      replay.Switch(event);
+    }
+  }
+  replay.Finish();
+}
+
+void Scheduler::AddTables(TableCatalog& catalog) {
+  rows_->cpu_counts.resize(workspace_.file_count());
+  if (rows_->cpu_slices.size() > 0) AddCpuSlicesTable(catalog, workspace_, *rows_);
+  if (rows_->thread_states.size() > 0) AddThreadStatesTable(catalog, workspace_, *rows_);
+}
+
+}  // namespace tracepivot
