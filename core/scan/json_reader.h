@@ -15,6 +15,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/scan/byte_block.h"
 #include "core/scan/json_keys.h"
@@ -96,6 +97,16 @@ class JsonReader {
   // objects inside it, that is not itself an object.
   template <typename OnLeaf>
   void ReadLeaves(JsonKeys& keys, JsonKey root, OnLeaf on_leaf);
+
+  // For a value whose meaning depends on keys that come after it: note where it starts, and once
+  // the whole record has proved ok(), have `read()` read it again.
+  [[nodiscard]] const char* position() const { return at_; }
+  template <typename Function>
+  void ReadAgain(const char* position, Function read) {
+    const char* after = std::exchange(at_, position);
+    read();
+    at_ = after;
+  }
 
  private:
   friend class JsonStream;

@@ -17,7 +17,7 @@ const LAYERS = {
   'core/table': ['core/storage'],
   'core/ingest': ['core/table'],
   'core/scan': ['core/ingest'],
-  'core/trace': ['core/ingest'],
+  'core/trace': ['core/scan'],
   'core/query': ['core/table'],
   'core/engine': ['core/query', 'core/scan', 'core/trace'],
   'plugins/*': ['core/scan', 'core/trace'],

@@ -1,0 +1,210 @@
+#include "core/trace/v8_profile.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "core/base/numbers.h"
+
+namespace tracepivot {
+namespace {
+
+constexpr DiagnosticKind kUnknownNode{
+    "unknown_profile_node", "Samples name a node that the profile lacks, so they have no stack."};
+constexpr DiagnosticKind kBrokenParent{"broken_profile_tree",
+                                       "Profile nodes have a caller that is missing or is their "
+                                       "own callee. Their stacks start there."};
+constexpr DiagnosticKind kUntimedSample{
+    "sample_without_time", "Samples have no usable time delta, so they have no time or weight."};
+constexpr DiagnosticKind kExtraDelta{"time_delta_without_sample",
+                                     "The profile has more time deltas than samples."};
+constexpr DiagnosticKind kNoStartTime{
+    "profile_without_start", "A profile has no start time, so its samples may be shifted in time."};
+constexpr DiagnosticKind kOnlyHitCounts{
+    "only_hit_counts", "The profile lists no samples, so its nodes' hit counts are shown instead.",
+    Severity::kNote};
+
+// In the order in which the constructor names them.
+enum NodeKey : JsonKey {
+  kId = JsonKeys::kFirst,
+  kParent,
+  kChildren,
+  kHitCount,
+  kCallFrame,
+  kFunctionName,
+  kUrl,
+};
+
+std::optional<int64_t> ReadInteger(JsonReader& json) {
+  const JsonValue value = json.Read();
+  return value.type == JsonValue::Type::kInteger ? value.integer : ParseInteger(value.text);
+}
+
+}  // namespace
+
+std::optional<V8Profile::Part> V8Profile::PartOf(std::string_view key) {
+  constexpr std::array<std::string_view, 5> kKeys = {"nodes", "samples", "timeDeltas", "startTime",
+                                                     "endTime"};
+  const auto index = static_cast<size_t>(std::ranges::find(kKeys, key) - kKeys.begin());
+  return index < kKeys.size() ? std::optional(static_cast<Part>(index)) : std::nullopt;
+}
+
+V8Profile::V8Profile(Workspace& workspace, SourceFile& file, uint64_t offset)
+    : samples_(workspace.Source<Samples>()),
+      diagnostics_(file.diagnostics),
+      offset_(offset),
+      event_(samples_.Event("cpu", WeightUnit::kNanoseconds)) {
+  for (const char* name : {"id", "parent", "children", "hitCount", "callFrame"}) {
+    keys_.Child(JsonKeys::kRoot, name);
+  }
+  for (const char* name : {"functionName", "url"}) keys_.Child(kCallFrame, name);
+}
+
+void V8Profile::BeginChunk(int64_t time) {
+  chunks_.push_back({time, sampled_nodes_.size(), deltas_.size()});
+}
+
+void V8Profile::Read(Part part, JsonReader& json) {
+  if (part == Part::kNodes) return ReadNode(json);
+  const std::optional<int64_t> value =
+      part == Part::kSamples ? ReadInteger(json) : json.ReadThousandths();
+  if (!json.ok()) return;
+  if (chunks_.empty()) BeginChunk(0);
+  if (part == Part::kSamples) {
+    sampled_nodes_.push_back(value ? NodeOf(*value) : kNoNode);
+    ++chunks_.back().sample_count;
+  } else if (part == Part::kTimeDeltas) {
+    deltas_.push_back(value ? Cell::Integer(*value) : Cell::Null());
+    ++chunks_.back().delta_count;
+  } else {
+    (part == Part::kStartTime ? start_time_ : end_time_) = value;
+  }
+}
+
+uint32_t V8Profile::NodeOf(int64_t id) {
+  const uint32_t node = node_ids_.Insert(id);
+  if (node >= nodes_.size()) nodes_.resize(node + 1);
+  return node;
+}
+
+void V8Profile::ReadNode(JsonReader& json) {
+  std::optional<int64_t> id;
+  std::optional<int64_t> parent;
+  std::optional<int64_t> hit_count;
+  std::string_view function;
+  std::string_view url;
+  const auto read_frame = [&](JsonKey key) {
+    if (key != kFunctionName && key != kUrl) return json.Skip();
+    (key == kUrl ? url : function) = json.ReadText();
+  };
+  const auto read_child = [&] {
+    if (const std::optional<int64_t> child = ReadInteger(json)) children_.push_back(*child);
+  };
+  children_.clear();
+  json.ReadObject(keys_, JsonKeys::kRoot, [&](JsonKey key) {
+    if (key == kCallFrame) return json.ReadObject(keys_, kCallFrame, read_frame);
+    if (key == kChildren) return json.ReadArray(read_child);
+    if (key != kId && key != kParent && key != kHitCount) return json.Skip();
+    (key == kId ? id : key == kParent ? parent : hit_count) = ReadInteger(json);
+  });
+  // What refers to a node without an id is counted later.
+  if (!json.ok() || !id) return;
+
+  const uint32_t index = NodeOf(*id);
+  for (const int64_t child : children_) nodes_[NodeOf(child)].parent = index;
+  const uint32_t caller = parent ? NodeOf(*parent) : nodes_[index].parent;
+  Node& node = nodes_[index];
+  node = {.parent = caller, .is_defined = true, .hit_count = hit_count.value_or(0)};
+  if (function == "(root)") {
+    node.parent = kNoNode;
+  } else {
+    node.frame = samples_.Frame(function.empty() ? "(anonymous)" : function, url);
+  }
+}
+
+void V8Profile::ResolveStacks() {
+  std::vector<uint32_t> chain;
+  for (uint32_t leaf = 0; leaf < nodes_.size(); ++leaf) {
+    chain.clear();
+    uint32_t known = leaf;
+    for (; known != kNoNode && !nodes_[known].is_visited; known = nodes_[known].parent) {
+      nodes_[known].is_visited = true;
+      chain.push_back(known);
+    }
+    if (std::ranges::contains(chain, known)) diagnostics_.Count(kBrokenParent, offset_);
+    StackId stack = known == kNoNode ? kEmptyStack : nodes_[known].stack;
+    for (const uint32_t index : std::views::reverse(chain)) {
+      Node& node = nodes_[index];
+      if (node.frame) stack = samples_.Push(stack, *node.frame);
+      node.stack = stack;
+      if (node.parent != kNoNode && !nodes_[node.parent].is_defined) {
+        diagnostics_.Count(kBrokenParent, offset_);
+      }
+    }
+  }
+}
+
+std::vector<V8Profile::TimedSample> V8Profile::TimeSamples(ThreadId thread) {
+  std::ranges::stable_sort(chunks_, {}, &Chunk::time);
+  if (!start_time_ && !deltas_.empty()) diagnostics_.Count(kNoStartTime, offset_);
+  int64_t time = start_time_.value_or(chunks_.front().time);
+  std::vector<TimedSample> timed;
+  timed.reserve(sampled_nodes_.size());
+  for (const Chunk& chunk : chunks_) {
+    for (size_t i = 0; i < std::max(chunk.sample_count, chunk.delta_count); ++i) {
+      const Cell delta = i < chunk.delta_count ? deltas_[chunk.first_delta + i] : Cell::Null();
+      const Number sum = Number(time) + Number(delta, false);
+      const bool has_time = !sum.is_null() && !sum.is_real();
+      if (has_time) time = sum.cell().integer();
+      if (i >= chunk.sample_count) {
+        diagnostics_.Count(kExtraDelta, offset_);
+      } else if (has_time) {
+        timed.push_back({time, sampled_nodes_[chunk.first_sample + i]});
+      } else {
+        diagnostics_.Count(kUntimedSample, offset_);
+        Add({.thread = thread, .event = event_, .weight = {}},
+            sampled_nodes_[chunk.first_sample + i]);
+      }
+    }
+  }
+  // After a cut, the time up to the end belongs to the samples that are lost.
+  if (timed.size() != sampled_nodes_.size() || timed.size() != deltas_.size()) end_time_.reset();
+  if (!std::ranges::is_sorted(timed, {}, &TimedSample::time)) {
+    std::ranges::stable_sort(timed, {}, &TimedSample::time);
+  }
+  return timed;
+}
+
+void V8Profile::AddSamples(ThreadId thread) {
+  ResolveStacks();
+  if (sampled_nodes_.empty()) return AddHitCounts(thread);
+  const std::vector<TimedSample> timed = TimeSamples(thread);
+  for (size_t i = 0; i < timed.size(); ++i) {
+    const int64_t time = timed[i].time;
+    const int64_t next =
+        i + 1 < timed.size() ? timed[i + 1].time : std::max(time, end_time_.value_or(time));
+    Add({.thread = thread, .event = event_, .weight = Number(next) - Number(time), .time = time},
+        timed[i].node);
+  }
+}
+
+void V8Profile::AddHitCounts(ThreadId thread) {
+  for (uint32_t node = 0; node < nodes_.size(); ++node) {
+    if (nodes_[node].hit_count <= 0) continue;
+    diagnostics_.Count(kOnlyHitCounts, offset_);
+    const EventId hits = samples_.Event("samples", WeightUnit::kCount);
+    Add({.thread = thread, .event = hits, .weight = nodes_[node].hit_count}, node);
+  }
+}
+
+void V8Profile::Add(Sample sample, uint32_t node) {
+  if (node != kNoNode && nodes_[node].is_defined) {
+    sample.stack = nodes_[node].stack;
+  } else {
+    diagnostics_.Count(kUnknownNode, offset_);
+  }
+  sample.offset = offset_;
+  samples_.Add(sample);
+}
+
+}  // namespace tracepivot

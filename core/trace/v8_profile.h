@@ -1,0 +1,84 @@
+// Collects one V8 CPU profile, from a .cpuprofile file or from the chunks in a Chrome trace, and
+// turns it into samples. Its parts may come in any order.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/ingest/workspace.h"
+#include "core/scan/json_reader.h"
+#include "core/trace/samples.h"
+
+namespace tracepivot {
+
+class V8Profile {
+ public:
+  enum class Part : uint8_t { kNodes, kSamples, kTimeDeltas, kStartTime, kEndTime };
+
+  // The part that a key of the profile holds, if any.
+  static std::optional<Part> PartOf(std::string_view key);
+  static bool IsList(Part part) { return part < Part::kStartTime; }
+
+  // `offset` is where in the file the profile starts.
+  V8Profile(Workspace& workspace, SourceFile& file, uint64_t offset);
+
+  // Reads a time, or one element of a list. Keeps nothing unless `json` is ok() afterwards.
+  void Read(Part part, JsonReader& json);
+  // What is read from now on was written at `time`, which orders the chunks.
+  void BeginChunk(int64_t time);
+
+  [[nodiscard]] bool has_nodes() const { return !nodes_.empty(); }
+
+  void AddSamples(ThreadId thread);
+
+ private:
+  static constexpr uint32_t kNoNode = KeyIndex::kAbsent;
+
+  struct Node {
+    uint32_t parent = kNoNode;
+    std::optional<FrameId> frame;  // None for the root, and for a node that is only mentioned.
+    bool is_defined = false;
+    bool is_visited = false;
+    StackId stack = kEmptyStack;
+    int64_t hit_count = 0;
+  };
+  struct Chunk {
+    int64_t time = 0;
+    size_t first_sample = 0;
+    size_t first_delta = 0;
+    size_t sample_count = 0;
+    size_t delta_count = 0;
+  };
+  struct TimedSample {
+    int64_t time = 0;
+    uint32_t node = 0;
+  };
+
+  uint32_t NodeOf(int64_t id);
+  void ReadNode(JsonReader& json);
+  void ResolveStacks();
+  // Adds the samples that have no time at once, and returns the others in order of time.
+  std::vector<TimedSample> TimeSamples(ThreadId thread);
+  void AddHitCounts(ThreadId thread);
+  void Add(Sample sample, uint32_t node);
+
+  Samples& samples_;
+  Diagnostics& diagnostics_;
+  uint64_t offset_;
+  EventId event_;
+  JsonKeys keys_;
+  std::vector<int64_t> children_;  // Of the node being read.
+
+  KeyIndex node_ids_;
+  std::vector<Node> nodes_;
+  std::vector<uint32_t> sampled_nodes_;
+  std::vector<Cell> deltas_;
+  std::vector<Chunk> chunks_;
+  std::optional<int64_t> start_time_;
+  std::optional<int64_t> end_time_;
+};
+
+}  // namespace tracepivot
