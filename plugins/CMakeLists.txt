@@ -1,4 +1,6 @@
 # One line for each plugin.
+tracepivot_plugin(chrome)
+tracepivot_plugin(cpuprofile)
 
 set(TRACEPIVOT_EXTRA_PLUGINS "" CACHE STRING "Folders of plugins from outside this repository")
 foreach(folder IN LISTS TRACEPIVOT_EXTRA_PLUGINS)

@@ -1,0 +1,143 @@
+// Chrome's trace-event JSON: the document around the events.
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "core/base/calendar.h"
+#include "core/base/numbers.h"
+#include "core/ingest/plugin.h"
+#include "core/scan/json_stream.h"
+#include "plugins/chrome/event_parser.h"
+#include "plugins/chrome/event_writer.h"
+#include "plugins/chrome/sniff.h"
+
+namespace tracepivot::chrome {
+namespace {
+
+constexpr DiagnosticKind kTooManyKeys{
+    "too_many_arg_keys", "Args past the limit of 100,000 distinct keys in one file were skipped."};
+constexpr DiagnosticKind kUnreadSamples{
+    "unread_samples", "The trace's own `samples` list is not read.", Severity::kNote};
+constexpr DiagnosticKind kUnreadSystemTrace{
+    "unread_system_trace", "`systemTraceEvents` is not ftrace text, and is not read.",
+    Severity::kNote};
+
+// No clock that counts from boot gets to 2001.
+bool IsCalendarTime(int64_t nanos) { return nanos / kNanosPerSecond >= 1'000'000'000; }
+
+class ChromeImporter final : public Importer, private JsonHandler {
+ public:
+  explicit ChromeImporter(ImportContext& context)
+      : context_(context),
+        file_(context.file()),
+        parser_(context.workspace().Source<Slices>().args()),
+        writer_(context.workspace(), file_),
+        stream_(JsonLayout::kDocument, *this, file_.diagnostics) {}
+
+  Status Feed(std::string_view chunk) override { return stream_.Feed(chunk); }
+
+  Status Finish() override {
+    stream_.Finish();
+    FinishSystemTrace();
+    writer_.Finish();
+    FileClock& clock = file_.clock;
+    if (clock.has_times()) {
+      clock.calendar_offset = IsCalendarTime(clock.first()) ? 0 : base_time_;
+      return {};
+    }
+    if (has_event_list_ || has_events_) {
+      return Fail(ErrorCode::kInput,
+                  "This Chrome trace is empty: it has no timed events. Check that the recording "
+                  "was started, and that it was saved whole.");
+    }
+    return Fail(ErrorCode::kInput,
+                "This is JSON, but not a trace: it has no `traceEvents` and is no list of events.");
+  }
+
+ private:
+  JsonMember OnMember(std::string_view key, char first) override {
+    FinishSystemTrace();
+    in_samples_ = key == "samples";
+    has_event_list_ |= key == "traceEvents";
+    if (key == "traceEvents" || in_samples_) return JsonMember::kRecords;
+    if (key == "systemTraceEvents") {
+      if (first == '{') file_.diagnostics.Count(kUnreadSystemTrace, stream_.offset());
+      return JsonMember::kLines;
+    }
+    // LLVM's is in microseconds, and PyTorch's in nanoseconds.
+    const bool is_from_llvm = key == "beginningOfTime";
+    if (is_from_llvm) LeaveOutSummaries(context_.workspace().Source<Slices>());
+    base_time_shift_ = is_from_llvm ? 3 : 0;
+    return is_from_llvm || key == "baseTimeNanoseconds" ? JsonMember::kWhole : JsonMember::kSkip;
+  }
+
+  bool ReadRecord(JsonReader& json) override {
+    if (json.Peek() != '{') return false;
+    const Event& event = parser_.Parse(json);
+    if (!json.ok()) return false;
+    if (event.phase == 0) {
+      if (in_samples_) file_.diagnostics.Count(kUnreadSamples, stream_.offset());
+      // `{}` may end the list, so that each event can be written with a comma.
+      return (event.is_empty || in_samples_) && !stream_.is_searching();
+    }
+    has_events_ = true;
+    if (parser_.lost_args() > 0) {
+      file_.diagnostics.Count(kTooManyKeys, stream_.offset(), parser_.lost_args());
+    }
+    writer_.Write(event, parser_.args(), json, stream_.offset());
+    return true;
+  }
+
+  void ReadWhole(JsonReader& json) override {
+    base_time_ = ParseScaled(json.ReadText(), base_time_shift_);
+  }
+
+  void ReadLine(std::string_view line) override {
+    if (!system_trace_) {
+      if (Trim(line).empty()) return;
+      system_trace_ = context_.OpenEmbedded();
+      system_trace_offset_ = stream_.offset();
+    }
+    if (system_trace_status_) system_trace_status_ = system_trace_->Feed(line);
+  }
+
+  // Its failure spares the rest of the file.
+  void FinishSystemTrace() {
+    if (!system_trace_) return;
+    const Status finished = std::exchange(system_trace_, nullptr)->Finish();
+    const Status fed = std::exchange(system_trace_status_, {});
+    if (fed && finished) return;
+    const std::string message =
+        Concat("`systemTraceEvents` was not read. ", (fed ? finished : fed).error().message);
+    file_.diagnostics.Count({"unreadable_system_trace", message}, system_trace_offset_);
+  }
+
+  ImportContext& context_;
+  SourceFile& file_;
+  EventParser parser_;
+  EventWriter writer_;
+  JsonStream stream_;
+
+  bool has_event_list_ = false;
+  bool has_events_ = false;
+  bool in_samples_ = false;
+  int base_time_shift_ = 0;
+  std::optional<int64_t> base_time_;
+
+  std::unique_ptr<Importer> system_trace_;
+  Status system_trace_status_;
+  uint64_t system_trace_offset_ = 0;
+};
+
+}  // namespace
+
+Plugin MakePlugin() {
+  return {
+      .id = "chrome",
+      .label = "Chrome trace-event JSON",
+      .sniff = Sniff,
+      .create = [](ImportContext& context) { return std::make_unique<ChromeImporter>(context); }};
+}
+
+}  // namespace tracepivot::chrome

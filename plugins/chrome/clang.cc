@@ -1,0 +1,127 @@
+#include "plugins/chrome/clang.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "core/table/projections.h"
+#include "core/trace/columns.h"
+
+namespace tracepivot::chrome {
+namespace {
+
+// The texts of the rows for which `wanted` is true, and null for the others.
+class TextsWhere final : public Projection {
+ public:
+  TextsWhere(ProjectionPtr texts, ProjectionPtr wanted)
+      : Projection(kTextType), texts_(std::move(texts)), wanted_(std::move(wanted)) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    std::vector<Cell> wanted(rows.size());
+    wanted_->Read(context, rows, wanted.data());
+    texts_->Read(context, rows, out);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (!wanted[i].is_true()) out[i] = Cell::Null();
+    }
+  }
+  [[nodiscard]] const StringPool* dictionary() const override { return texts_->dictionary(); }
+
+ private:
+  ProjectionPtr texts_;
+  ProjectionPtr wanted_;
+};
+
+void AppendArgs(const ArgList& from, ArgList& to) {
+  for (const Arg& arg : from.items()) {
+    if (arg.type == ArgType::kBoolean) to.AddBoolean(arg.key, arg.value.is_true());
+    if (arg.type == ArgType::kInteger) to.AddInteger(arg.key, arg.value.integer());
+    if (arg.type == ArgType::kReal) to.AddReal(arg.key, arg.value.real());
+    if (arg.type == ArgType::kText) to.AddText(arg.key, from.text(arg));
+  }
+}
+
+// busy() counts a template that instantiates itself once.
+View CostliestView(std::vector<Field> groups, std::string filter, std::string count_label) {
+  return {
+      .groups = std::move(groups),
+      .columns = {Labelled("busy()", "Total time"), "self_time",
+                  Labelled("count()", std::move(count_label)),
+                  Aggregated("duration", Aggregation::kAvg), Labelled("distinct(file)", "Files")},
+      .filter = std::move(filter),
+      .sort = {Descending("busy()")}};
+}
+
+void AddPresets(PluginTableBuilder& table) {
+  table.AddPreset({.name = "Costliest headers",
+                   .description = "Time to parse each header and all that it includes.",
+                   .view = CostliestView({"header", "file"}, "header is not null", "Includes"),
+                   .priority = 100});
+  table.AddPreset(
+      {.name = "Costliest templates",
+       .description = "Time to instantiate each template, then each set of its arguments.",
+       .view =
+           CostliestView({"template@short", "template"}, "template is not null", "Instantiations"),
+       .priority = 95});
+  table.AddPreset({.name = "Compile time by file",
+                   .description = "Each translation unit, and the phases in which its time went.",
+                   .view = {.groups = {"file", "stack"},
+                            .columns = {"self_time",
+                                        Labelled("self_time / total(self_time)", "% of all files")},
+                            .filter = "kind = 'sync' and not (name like 'Total %')",
+                            .sort = {Descending("self_time")}},
+                   .priority = 90});
+}
+
+}  // namespace
+
+void IncludePairs::Begin(const SliceEvent& event) {
+  open_[event.thread].push_back({event, *event.args});
+}
+
+void IncludePairs::End(const SliceEvent& event) {
+  std::vector<OpenInclude>& open = open_[event.thread];
+  int64_t duration = 0;
+  if (open.empty() || __builtin_sub_overflow(event.time, open.back().event.time, &duration) ||
+      duration < 0) {
+    return slices_.End(event);
+  }
+  auto& [begin, args] = open.back();
+  AppendArgs(*event.args, args);
+  begin.args = &args;
+  slices_.Complete(begin, duration);
+  open.pop_back();
+}
+
+void IncludePairs::Finish() {
+  for (auto& [thread, open] : open_) {
+    for (auto& [begin, args] : open) {
+      begin.args = &args;
+      slices_.Begin(begin);
+    }
+  }
+  open_.clear();
+}
+
+Clang::Clang(Workspace& workspace) { LeaveOutSummaries(workspace.Source<Slices>()); }
+
+void Clang::ExtendTables(TableCatalog& catalog) {
+  PluginTableBuilder* table = catalog.FindTable("slices");
+  const DataColumnPtr detail = table == nullptr ? nullptr : table->FindColumn("args.detail");
+  if (detail == nullptr || detail->values.projection->type() != kTextType) return;
+  const auto details_where = [&](bool (*is_wanted)(std::string_view name)) {
+    return std::make_shared<TextsWhere>(
+        detail->values.projection,
+        LookupText(table->FindColumn("name")->values.projection, is_wanted));
+  };
+  AddLocationColumn(*table, {.name = "header", .label = "Header", .is_detail = true},
+                    details_where([](std::string_view name) { return name == "Source"; }));
+  AddNameColumn(*table, {.name = "template", .label = "Template", .is_detail = true},
+                details_where([](std::string_view name) {
+                  return name == "InstantiateClass" || name == "InstantiateFunction";
+                }));
+  AddPresets(*table);
+}
+
+void LeaveOutSummaries(Slices& slices) { slices.LeaveOutOfPresets("name like 'Total %'"); }
+
+}  // namespace tracepivot::chrome
