@@ -1,0 +1,200 @@
+// One open data set as the user sees it: its current view, the way back to earlier ones, and the
+// selection. The result is always that of the last view that the engine accepted.
+
+import type { ColumnInfo, DataSetInfo, TableInfo } from '../protocol/data-set.js';
+import type { FieldInfo, ViewResult } from '../protocol/results.js';
+import type { Session } from '../protocol/session.js';
+import type { FullView, KeyPath, View } from '../protocol/view.js';
+import { expandTo, MAX_LEVELS_AT_ONCE } from './expansion.js';
+import { History } from './history.js';
+import { Signal } from './signal.js';
+
+export interface Selection {
+  /** The key values that lead to the group. Empty for the total. */
+  path: KeyPath;
+  /** The row of the table, or null if a group is selected. */
+  row: number | null;
+  label: string;
+  /** `value` is in base units, rounded to a double, and null for text and empty cells. */
+  cells: { name: string; text: string; value: number | null }[];
+}
+
+export interface ChangeOptions {
+  /** Whether undo passes over it, as it does over expanding a group. */
+  minor?: boolean;
+  /** Names a gesture whose many changes undo as one. */
+  gesture?: string;
+}
+
+export class Analysis {
+  /** Anything here has changed. */
+  readonly changed = new Signal();
+  readonly viewChanged = new Signal<FullView>();
+  readonly selected = new Signal<Selection>();
+  /** A line that the grid should move to. */
+  readonly revealed = new Signal<number>();
+  /** A change that nobody awaits has failed. */
+  readonly failed = new Signal<unknown>();
+
+  readonly session: Session;
+  readonly history = new History<FullView>();
+  result: ViewResult;
+  selection: Selection | null = null;
+  /** The row whose details are on display. */
+  detailsRow: number | null = null;
+
+  #selectedLine = 0;
+  #pending: { view: FullView | null; abort: AbortController } | null = null;
+
+  constructor(session: Session, result: ViewResult) {
+    this.session = session;
+    this.result = result;
+  }
+
+  get info(): DataSetInfo {
+    return this.session.info;
+  }
+
+  get view(): FullView {
+    return this.result.view;
+  }
+
+  get table(): TableInfo | undefined {
+    return this.info.tables.find((table) => table.id === this.view.table);
+  }
+
+  /** The columns that a formula can name. */
+  get columns(): ColumnInfo[] {
+    return [...(this.table?.columns ?? []), ...this.result.definedColumns];
+  }
+
+  get isComputing(): boolean {
+    return this.#pending !== null;
+  }
+
+  /** The column that a field shows, if it is just one. */
+  columnOf(field: FieldInfo): ColumnInfo | undefined {
+    if (field.column === null) return undefined;
+    return this.columns.findLast((column) => column.name === field.column);
+  }
+
+  /** Makes a view current, or rejects and keeps the one that was. */
+  apply(view: View, options: ChangeOptions = {}): Promise<void> {
+    return this.#show(view, null, (left) => this.#record(left, options));
+  }
+
+  /** Changes the newest view, even one that is still being computed, so that no edit is lost. */
+  change(edit: (view: FullView) => FullView, options: ChangeOptions = {}): Promise<void> {
+    const view = edit(this.#pending?.view ?? this.view);
+    return this.#show(view, view, (left) => this.#record(left, options));
+  }
+
+  /** Like `change`, for callers that have nowhere to show a failure. */
+  edit(edit: (view: FullView) => FullView, options?: ChangeOptions): void {
+    this.attempt(this.change(edit, options));
+  }
+
+  attempt(work: Promise<unknown>): void {
+    work.catch((thrown: unknown) => this.failed.emit(thrown));
+  }
+
+  undo(): void {
+    const view = this.history.previous;
+    if (view) this.attempt(this.#show(view, view, (left) => this.history.wentBack(left)));
+  }
+
+  redo(): void {
+    const view = this.history.next;
+    if (view) this.attempt(this.#show(view, view, (left) => this.history.wentForward(left)));
+  }
+
+  cancel(): void {
+    this.#pending?.abort.abort();
+  }
+
+  async select(line: number): Promise<void> {
+    const { session, result } = this;
+    const [path, row, page] = await Promise.all([
+      session.pathOf(line),
+      session.rowOf(line),
+      session.page(line, 1),
+    ]);
+    if (result !== this.result) return;
+    const cells = result.columns.map(({ name }, index) => {
+      const value = page.columns[index]?.values[0] ?? NaN;
+      const text = page.columns[index]?.text[0] ?? '';
+      return { name, text, value: Number.isNaN(value) ? null : value };
+    });
+    this.#selectedLine = line;
+    this.selection = { path, row, label: page.labels[0] ?? '', cells };
+    if (this.detailsRow !== null && row !== null) this.detailsRow = row;
+    this.selected.emit(this.selection);
+    this.changed.emit();
+  }
+
+  deselect(): void {
+    this.selection = null;
+    this.changed.emit();
+  }
+
+  /** Opens the groups above a group, and moves the grid to it. */
+  async reveal(wholePath: KeyPath): Promise<void> {
+    let line = await this.session.lineOf(wholePath);
+    if (line === null) {
+      const path = wholePath.slice(0, await this.#reachableLength(wholePath));
+      await this.change((view) => expandTo(view, path), { minor: true });
+      line = await this.session.lineOf(path);
+    }
+    if (line !== null) this.revealed.emit(line);
+  }
+
+  /** Moves on from the selected line to the next that holds a text. False if none does. */
+  async findNext(text: string): Promise<boolean> {
+    const found = await this.session.find(text, this.selection ? this.#selectedLine : 0);
+    if (!found) return false;
+    if (found.line === null) await this.reveal(found.path);
+    else this.revealed.emit(found.line);
+    return true;
+  }
+
+  showDetails(row: number | null): void {
+    this.detailsRow = row;
+    this.changed.emit();
+  }
+
+  /** A path too deep to open at once is followed a stretch further than it is open already. */
+  async #reachableLength(path: KeyPath): Promise<number> {
+    let length = MAX_LEVELS_AT_ONCE;
+    while (length < path.length && (await this.session.lineOf(path.slice(0, length))) !== null) {
+      length += MAX_LEVELS_AT_ONCE;
+    }
+    return length;
+  }
+
+  #record(left: FullView, { minor, gesture }: ChangeOptions): void {
+    if (!minor && JSON.stringify(left) !== JSON.stringify(this.view)) {
+      this.history.record(left, gesture);
+    }
+  }
+
+  async #show(view: View, full: FullView | null, record: (left: FullView) => void): Promise<void> {
+    const pending = { view: full, abort: new AbortController() };
+    this.#pending = pending;
+    this.changed.emit();
+    try {
+      const result = await this.session.setView(view, pending.abort.signal);
+      const left = this.view;
+      this.result = result;
+      record(left);
+      if (groupingOf(left) !== groupingOf(this.view)) this.selection = this.detailsRow = null;
+      this.viewChanged.emit(this.view);
+    } finally {
+      if (this.#pending === pending) this.#pending = null;
+      this.changed.emit();
+    }
+  }
+}
+
+function groupingOf({ table, groups, focus }: FullView): string {
+  return JSON.stringify([table, groups, focus]);
+}

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import type { ColumnInfo } from '../protocol/data-set.js';
+import { complete } from './completion.js';
+import { joinName, splitAtFault, splitName } from './formula-text.js';
+
+const clipped = { kind: 'toggle', variant: { name: 'clipped' }, child: { kind: 'null' } };
+const columns = [
+  { formula: 'self_time' },
+  { formula: 'time' },
+  { formula: 'duration', variants: clipped },
+  { formula: 'args."Input Dims"' },
+] as ColumnInfo[];
+const functions = [{ name: 'sum', signature: 'sum(x)', description: '' }];
+
+test.each([
+  ['1 + tim', 4, ['time', 'self_time']],
+  ['SU', 0, ['sum(']],
+  ['max(duration@', 4, ['duration@clipped']],
+  ['a = args."Input D', 4, ['args."Input Dims"']],
+  ["name = 'tim", 11, []],
+  ['5m', 0, []],
+])('completes %s', (before, start, texts) => {
+  const found = complete(before, columns, functions);
+  expect([found.start, found.items.map(({ text }) => text)]).toEqual([start, texts]);
+});
+
+test('any name survives being joined to a formula and split off again', () => {
+  const name = 'a "b" as c';
+  expect(splitName(joinName('x / y as old', name))).toEqual({ body: 'x / y', name });
+  expect(splitName("name = 'a as b'")).toEqual({ body: "name = 'a as b'", name: '' });
+});
+
+test("a fault's position counts code points", () => {
+  const at = { field: '', formula: '', position: 6, length: 3, suggestion: '' };
+  expect(splitAtFault("'😀' = nme + 1", at)).toEqual(["'😀' = ", 'nme', ' + 1']);
+});

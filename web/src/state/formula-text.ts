@@ -1,0 +1,31 @@
+// The little that the page needs to know of how formulas are spelled. The engine parses them.
+
+import type { ErrorLocation } from '../protocol/errors.js';
+
+const NAMED = /^(.*\S)\s+as\s+("(?:[^"]|"")*"|[A-Za-z_]\w*)\s*$/is;
+
+/** Splits `hits / lookups as rate`. The name is empty if there is none. */
+export function splitName(formula: string): { body: string; name: string } {
+  const [, body = formula, name = ''] = NAMED.exec(formula) ?? [];
+  return { body, name: name.startsWith('"') ? name.slice(1, -1).replaceAll('""', '"') : name };
+}
+
+/** Always in quotes, because any bare word could be a keyword. */
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function joinName(body: string, name: string): string {
+  return name === '' ? body : `${splitName(body).body} as ${quoteName(name)}`;
+}
+
+/** The text before, at and after a fault. The engine counts code points, and strings do not. */
+export function splitAtFault(text: string, at: ErrorLocation): [string, string, string] {
+  const points = Array.from(text);
+  const end = at.position + at.length;
+  return [
+    points.slice(0, at.position).join(''),
+    points.slice(at.position, end).join(''),
+    points.slice(end).join(''),
+  ];
+}

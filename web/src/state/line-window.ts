@@ -1,0 +1,76 @@
+// The lines of a result that are on screen. The old ones stay until the new ones have arrived, and
+// only one request is under way at a time, so fast scrolling cannot queue up work.
+
+import type { Page, ViewResult } from '../protocol/results.js';
+import type { Analysis } from './analysis.js';
+
+/** Lines fetched beyond each end, so that ordinary scrolling never waits. */
+const MARGIN = 80;
+
+/** Lines and headers that belong together. */
+export interface Frame {
+  analysis: Analysis;
+  result: ViewResult;
+  total: Page;
+  page: Page;
+}
+
+export class LineWindow {
+  frame: Frame | null = null;
+  /** Resolves when nothing is being fetched. */
+  idle = Promise.resolve();
+
+  readonly #onFrame: (frame: Frame, previous: Frame | null) => void;
+  #wanted: { analysis: Analysis; first: number; count: number } | null = null;
+  #isFetching = false;
+  #failedResult: ViewResult | null = null;
+
+  constructor(onFrame: (frame: Frame, previous: Frame | null) => void) {
+    this.#onFrame = onFrame;
+  }
+
+  want(analysis: Analysis, first: number, count: number): void {
+    this.#wanted = { analysis, first, count };
+    if (!this.#isFetching && this.#missing()) this.idle = this.#fetch();
+  }
+
+  /** What to fetch next, or null if the frame will do. */
+  #missing(): { analysis: Analysis; first: number; end: number } | null {
+    if (!this.#wanted) return null;
+    const { analysis, count } = this.#wanted;
+    const { result } = analysis;
+    if (result === this.#failedResult) return null;
+    const top = Math.min(this.#wanted.first, result.lineCount - count);
+    const around = (margin: number) => ({
+      analysis,
+      first: Math.max(top - margin, 0),
+      end: Math.min(Math.max(top, 0) + count + margin, result.lineCount),
+    });
+    const { first, end } = around(MARGIN / 2);
+    const page = this.frame?.result === result ? this.frame.page : null;
+    return page && page.first <= first && end <= page.first + page.count ? null : around(MARGIN);
+  }
+
+  async #fetch(): Promise<void> {
+    this.#isFetching = true;
+    for (let next = this.#missing(); next; next = this.#missing()) {
+      const { analysis, first, end } = next;
+      const { session, result } = analysis;
+      const previous = this.frame;
+      try {
+        const [page, total] = await Promise.all([
+          session.page(first, end - first),
+          previous?.result === result ? previous.total : session.page(0, 1),
+        ]);
+        if (analysis.result !== result) continue;
+        this.frame = { analysis, result, total, page };
+        this.#onFrame(this.frame, previous);
+        if (page.count < end - first) break;
+      } catch (thrown) {
+        this.#failedResult = result;
+        if (analysis.result === result) analysis.failed.emit(thrown);
+      }
+    }
+    this.#isFetching = false;
+  }
+}

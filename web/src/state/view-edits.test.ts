@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import type { FieldInfo } from '../protocol/results.js';
+import type { FullView } from '../protocol/view.js';
+import { compareColumn, stopComparing } from './comparison.js';
+import { expandLevels, expandTo, setExpanded } from './expansion.js';
+import { changeField, moveField, removeField, toggleSort } from './view-edits.js';
+
+const view: FullView = {
+  version: 1,
+  table: 'slices',
+  groups: [{ formula: 'process' }, { formula: 'name' }],
+  columns: [{ formula: 'count()' }, { formula: 'duration', width: 90 }],
+  sort: [{ formula: 'duration', descending: true }],
+  expansion: { open: [['Renderer']] },
+};
+const count = { index: 0, sortIndex: null, type: 'integer' } as FieldInfo;
+const duration = { index: 1, sortIndex: 0, type: 'duration' } as FieldInfo;
+
+test('the sort follows its column to another aggregation, and goes with it', () => {
+  expect(changeField(view, 'columns', duration, { aggregation: 'p95' }).sort).toEqual([
+    { formula: 'duration', aggregation: 'p95', descending: true },
+  ]);
+  expect(removeField(view, 'columns', duration).sort).toEqual([]);
+  expect(removeField(view, 'columns', count).sort).toEqual(view.sort);
+});
+
+test('a click reverses a sort, replaces it, or adds to it', () => {
+  const byCount = { formula: 'count()', descending: true };
+  expect(toggleSort(view, 'columns', duration, false).sort).toEqual([
+    { formula: 'duration', descending: false },
+  ]);
+  expect(toggleSort(view, 'columns', count, false).sort).toEqual([byCount]);
+  expect(toggleSort(view, 'columns', count, true).sort).toEqual([...view.sort, byCount]);
+});
+
+test('reordering the groups forgets the expansion, and reordering the columns does not', () => {
+  expect(moveField(view, 'groups', 0, 1)).toMatchObject({
+    groups: view.groups.toReversed(),
+    expansion: undefined,
+  });
+  expect(moveField(view, 'columns', 1, 0).expansion).toEqual(view.expansion);
+});
+
+test('the expansion lists only the exceptions to its depth', () => {
+  const closed = setExpanded(expandLevels(view, 2), ['a'], false);
+  expect(closed.expansion).toEqual({ depth: 2, open: [], closed: [['a']] });
+  expect(expandTo(closed, ['a', null, 'c']).expansion).toEqual({
+    depth: 2,
+    open: [['a', null]],
+    closed: [],
+  });
+});
+
+test('comparing a column and stopping again gives the view back', () => {
+  const compared = compareColumn(view, 1);
+  expect(compared.columns.map(({ compare }) => compare)).toEqual([
+    undefined,
+    'before',
+    'after',
+    'change',
+    'change_percent',
+  ]);
+  expect(stopComparing(compared)).toEqual(view);
+  const both = compareColumn(compared, 0);
+  expect(stopComparing(both, both.columns[2])).toEqual(compared);
+});

@@ -1,0 +1,107 @@
+// The changes that the user can make to a view. Each returns a new view, and keeps the sort
+// attached to the field that it was set on.
+
+import type { FieldInfo } from '../protocol/results.js';
+import type { Field, FullView, ViewColumn, ViewSort } from '../protocol/view.js';
+
+/** The two lists of fields in a view. */
+export type FieldList = 'groups' | 'columns';
+
+/** The settings that decide a field's value, without those that decide its looks. */
+export function valueOf({ formula, variant, aggregation, compare }: Field): Field {
+  return { formula, variant, aggregation, compare };
+}
+
+export function sameValue(a: Field, b: Field): boolean {
+  return JSON.stringify(valueOf(a)) === JSON.stringify(valueOf(b));
+}
+
+/** Whether two views ask the same question, whatever their range, sort, expansion and looks. */
+export function sameQuestion(a: FullView, b: FullView): boolean {
+  const question = (view: FullView) =>
+    JSON.stringify([
+      view.table,
+      view.groups.map(valueOf),
+      [...new Set(view.columns.map((column) => column.formula))],
+      view.filter ?? '',
+      view.having ?? '',
+    ]);
+  return question(a) === question(b);
+}
+
+/** A change to `undefined` removes that setting. */
+export function changeField(
+  view: FullView,
+  list: FieldList,
+  info: Pick<FieldInfo, 'index' | 'sortIndex'>,
+  changes: Partial<ViewColumn>,
+): FullView {
+  const old = view[list][info.index];
+  if (!old) return view;
+  const field = { ...old, ...changes };
+  const sort = view.sort.map((entry, index) =>
+    index === info.sortIndex ? { ...entry, ...valueOf(field) } : entry,
+  );
+  return { ...view, [list]: view[list].with(info.index, field), sort };
+}
+
+export function removeField(view: FullView, list: FieldList, info: FieldInfo): FullView {
+  const sort = view.sort.filter((_, index) => index !== info.sortIndex);
+  const next = { ...view, [list]: view[list].toSpliced(info.index, 1), sort };
+  return list === 'groups' ? regrouped(next) : next;
+}
+
+export function moveField(view: FullView, list: FieldList, from: number, to: number): FullView {
+  const field = view[list][from];
+  if (!field || from === to) return view;
+  const next = { ...view, [list]: view[list].toSpliced(from, 1).toSpliced(to, 0, field) };
+  return list === 'groups' ? regrouped(next) : next;
+}
+
+/** The paths of other groupings mean nothing, and a focus needs its hierarchy. */
+function regrouped(view: FullView): FullView {
+  return { ...view, expansion: undefined, focus: undefined };
+}
+
+export function addGroup(view: FullView, { formula, variant }: Field): FullView {
+  return { ...view, groups: [...view.groups, { formula, variant }] };
+}
+
+export function addColumn(view: FullView, column: ViewColumn): FullView {
+  return { ...view, columns: [...view.columns, column] };
+}
+
+/** Sorts by a field alone, or as well as by the others. */
+export function sortBy(
+  view: FullView,
+  list: FieldList,
+  info: FieldInfo,
+  { descending, adding }: { descending: boolean; adding: boolean },
+): FullView {
+  const field = view[list][info.index];
+  if (!field) return view;
+  const entry: ViewSort = { ...valueOf(field), descending };
+  if (!adding) return { ...view, sort: [entry] };
+  const index = info.sortIndex ?? view.sort.length;
+  return { ...view, sort: view.sort.toSpliced(index, 1, entry) };
+}
+
+/** What a click on a header does: amounts start with the largest, the rest with the first. */
+export function toggleSort(
+  view: FullView,
+  list: FieldList,
+  info: FieldInfo,
+  adding: boolean,
+): FullView {
+  const current = info.sortIndex === null ? undefined : view.sort[info.sortIndex];
+  const descending = current ? !current.descending : isAmount(info);
+  return sortBy(view, list, info, { descending, adding });
+}
+
+export function isAmount({ type }: Pick<FieldInfo, 'type'>): boolean {
+  return ['integer', 'real', 'duration', 'bytes', 'percent', 'rate'].includes(type);
+}
+
+export function isText({ type }: Pick<FieldInfo, 'type'>): boolean {
+  return type === 'text' || type === 'path';
+}

@@ -1,0 +1,286 @@
+// Everything that one widget has open. A load replaces what is open only once its first view has
+// been computed, so a bad file, a cancel or a newer load loses nothing.
+
+import type { DataSetInfo } from '../protocol/data-set.js';
+import { TracepivotError } from '../protocol/errors.js';
+import type { OpenOptions, Progress, Session, Source } from '../protocol/session.js';
+import type { FullView, View, ViewRange } from '../protocol/view.js';
+import { Analysis } from './analysis.js';
+import { hasComparison, stopComparing } from './comparison.js';
+import { asFailure, isCancellation } from './failures.js';
+import { SavedViews, type ViewStorage } from './saved-views.js';
+import { Signal } from './signal.js';
+import { isZoomedToRecording, presetView } from './starting-view.js';
+
+export interface OpenRequest {
+  sources: Source[];
+  baseline?: Source[];
+  importOptions?: Record<string, string>;
+  /** URLs of modules to run in the worker. Only the host may name them. */
+  plugins?: string[];
+  /** If it throws or the engine refuses its view, that is reported and the default is shown. */
+  chooseView?: (info: DataSetInfo) => View;
+}
+
+type OpenSession = (
+  sources: Source[],
+  options: OpenOptions & Pick<OpenRequest, 'plugins'>,
+) => Promise<Session>;
+
+export interface Loading {
+  request: OpenRequest;
+  progress: Progress | null;
+  abort: AbortController;
+}
+
+function isRereadable(source: Source): boolean {
+  return !('data' in source && source.data instanceof ReadableStream);
+}
+
+export class Workspace {
+  /** Anything here, or in the analysis, has changed. */
+  readonly changed = new Signal();
+  readonly opened = new Signal<Analysis>();
+  readonly failed = new Signal<TracepivotError>();
+
+  analysis: Analysis | null = null;
+  baseline: DataSetInfo | null = null;
+  loading: Loading | null = null;
+  exporting: { name: string; bytes: number; abort: AbortController } | null = null;
+  /** The last failure, until the user dismisses it or moves on. */
+  failure: TracepivotError | null = null;
+
+  readonly #openSession: OpenSession;
+  #savedViews: SavedViews | null = null;
+  #request: OpenRequest | null = null;
+  #suspended: OpenRequest | null = null;
+
+  constructor(openSession: OpenSession) {
+    this.#openSession = openSession;
+  }
+
+  /** Null unless the host has provided storage. */
+  get savedViews(): SavedViews | null {
+    return this.#savedViews;
+  }
+
+  keepViewsIn(storage: ViewStorage | null): void {
+    this.#savedViews = storage && new SavedViews(storage, () => this.changed.emit());
+  }
+
+  get importOptions(): Record<string, string> {
+    return this.#request?.importOptions ?? {};
+  }
+
+  /** False if what is open came from a stream. */
+  get canReopen(): boolean {
+    const request = this.#request;
+    return !!request && [...request.sources, ...(request.baseline ?? [])].every(isRereadable);
+  }
+
+  async open(request: OpenRequest): Promise<Analysis> {
+    return this.#load(request, async (options) => {
+      const session = await this.#openSession(request.sources, {
+        ...options,
+        plugins: request.plugins,
+      });
+      try {
+        const failures: unknown[] = [];
+        const note = (thrown: unknown) => {
+          if (isCancellation(thrown)) throw thrown;
+          failures.push(thrown);
+          return null;
+        };
+        const baseline = request.baseline?.length
+          ? await session.openBaseline(request.baseline, options).catch(note)
+          : null;
+        const show = async (choose: (info: DataSetInfo) => View, isCompared: boolean) => {
+          const result = await session.setView(choose(session.info), options.signal);
+          if (!isCompared || hasComparison(result.view)) return result;
+          return session.setView(await againstFiles(session, result.view), options.signal);
+        };
+        const result =
+          (await show(request.chooseView ?? presetView, baseline !== null).catch(note)) ??
+          (await show(presetView, false));
+        if (options.signal.aborted) throw new TracepivotError('cancelled', 'Cancelled.');
+        const analysis = new Analysis(session, result);
+        this.#adopt(analysis, baseline, { ...request, baseline: baseline ? request.baseline : [] });
+        for (const failure of failures) this.report(failure);
+        return analysis;
+      } catch (thrown) {
+        session.close();
+        throw thrown;
+      }
+    });
+  }
+
+  /** Reads the same files again, and keeps the view. */
+  async reopen(importOptions = this.importOptions): Promise<void> {
+    const request = this.#sameAgain();
+    if (request) await this.open({ ...request, importOptions });
+  }
+
+  async compareWithFiles(baseline: Source[]): Promise<void> {
+    const { analysis } = this;
+    const request = this.#request;
+    if (!analysis || !request) throw new TracepivotError('input', 'Open a trace first.');
+    const { session } = analysis;
+    await this.#load({ ...request, baseline }, async (options) => {
+      this.baseline = await session.openBaseline(baseline, options);
+      this.#request = { ...request, baseline };
+    });
+    const view = { ...stopComparing(analysis.view), baselineRange: undefined };
+    await analysis.apply(await againstFiles(session, view));
+  }
+
+  async compareRanges(range: ViewRange, baselineRange: ViewRange): Promise<void> {
+    const { analysis } = this;
+    if (!analysis) return;
+    const view = { ...stopComparing(analysis.view), range, baselineRange };
+    await analysis.apply(await analysis.session.comparisonOf(view));
+  }
+
+  async endComparison(): Promise<void> {
+    const { analysis } = this;
+    if (!analysis || !this.#request) return;
+    // This fails, and so keeps the baseline, if the view cannot be computed at all.
+    await analysis.change((view) => ({ ...stopComparing(view), baselineRange: undefined }));
+    if (!this.baseline) return;
+    await analysis.session.closeBaseline();
+    this.baseline = null;
+    this.#request = { ...this.#request, baseline: [] };
+    await analysis.apply(analysis.view, { minor: true });
+  }
+
+  /** Shows a preset over the range that the user is looking at, compared if the last view was. */
+  async showPreset(preset: FullView): Promise<void> {
+    const { analysis } = this;
+    if (!analysis) return;
+    const { range, baselineRange } = analysis.view;
+    const view = { ...preset, range, baselineRange };
+    const isCompared = (this.baseline ?? baselineRange) && view.table !== 'diagnostics';
+    await analysis.apply(isCompared ? await analysis.session.comparisonOf(view) : view);
+  }
+
+  /** Shows an export's progress while `write` runs, and lets the user cancel it. */
+  async runExport(
+    name: string,
+    write: (onBytes: (count: number) => void, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const exporting = { name, bytes: 0, abort: new AbortController() };
+    const onBytes = (count: number) => {
+      exporting.bytes = count;
+      this.changed.emit();
+    };
+    this.exporting = exporting;
+    try {
+      onBytes(0);
+      await write(onBytes, exporting.abort.signal);
+    } finally {
+      if (this.exporting === exporting) this.exporting = null;
+      this.changed.emit();
+    }
+  }
+
+  /** Resolves once nothing is being loaded, however the load ends. */
+  loaded(): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (this.loading) return;
+        stop();
+        resolve();
+      };
+      const stop = this.changed.listen(check);
+      check();
+    });
+  }
+
+  cancelLoad(): void {
+    this.loading?.abort.abort();
+  }
+
+  /** Frees the worker. */
+  close(): void {
+    this.cancelLoad();
+    this.analysis?.session.close();
+    this.analysis = this.baseline = this.failure = this.#request = this.#suspended = null;
+    this.changed.emit();
+  }
+
+  /** Frees the worker, but remembers what was open or being opened. */
+  suspend(): void {
+    const request = this.loading?.request ?? this.#sameAgain() ?? this.#suspended;
+    this.close();
+    if (request?.sources.every(isRereadable)) this.#suspended = request;
+  }
+
+  resume(): void {
+    if (this.#suspended) this.attempt(this.open(this.#suspended));
+  }
+
+  /** Reports the failure of work that nobody awaits. */
+  attempt(work: Promise<unknown>): void {
+    work.catch((thrown: unknown) => this.report(thrown));
+  }
+
+  report(thrown: unknown): void {
+    if (isCancellation(thrown)) return;
+    this.failure = asFailure(thrown);
+    this.failed.emit(this.failure);
+    this.changed.emit();
+  }
+
+  dismissFailure(): void {
+    this.failure = null;
+    this.changed.emit();
+  }
+
+  #sameAgain(): OpenRequest | null {
+    const view = this.analysis?.view;
+    return view && this.#request ? { ...this.#request, chooseView: () => view } : null;
+  }
+
+  async #load<T>(request: OpenRequest, work: (options: LoadOptions) => Promise<T>): Promise<T> {
+    this.cancelLoad();
+    const loading: Loading = { request, progress: null, abort: new AbortController() };
+    this.loading = loading;
+    this.#suspended = null;
+    this.dismissFailure();
+    const onProgress = (progress: Progress) => {
+      loading.progress = progress;
+      this.changed.emit();
+    };
+    try {
+      const { importOptions } = request;
+      return await work({ importOptions, onProgress, signal: loading.abort.signal });
+    } finally {
+      if (this.loading === loading) this.loading = null;
+      this.changed.emit();
+    }
+  }
+
+  #adopt(analysis: Analysis, baseline: DataSetInfo | null, request: OpenRequest): void {
+    this.analysis?.session.close();
+    this.analysis = analysis;
+    this.baseline = baseline;
+    this.#request = request;
+    analysis.changed.listen(() => this.changed.emit());
+    analysis.viewChanged.listen(() => this.dismissFailure());
+    analysis.failed.listen((thrown) => {
+      if (this.analysis === analysis) this.report(thrown);
+    });
+    this.opened.emit(analysis);
+  }
+}
+
+interface LoadOptions {
+  importOptions: Record<string, string> | undefined;
+  onProgress: (progress: Progress) => void;
+  signal: AbortSignal;
+}
+
+/** One run's recording would crop the other run, so the comparison covers both whole. */
+function againstFiles(session: Session, view: FullView): Promise<FullView> {
+  const range = isZoomedToRecording(session.info, view) ? undefined : view.range;
+  return session.comparisonOf({ ...view, range });
+}
