@@ -1,0 +1,211 @@
+// The menus of a column's header and of a group's chip.
+
+import type { FieldInfo } from '../protocol/results.js';
+import type { Aggregation, FullView, ViewColumn } from '../protocol/view.js';
+import { plural } from '../state/amounts.js';
+import type { Analysis } from '../state/analysis.js';
+import { compareColumn, stopComparing } from '../state/comparison.js';
+import { expandLevels } from '../state/expansion.js';
+import { splitName } from '../state/formula-text.js';
+import { variantChanges, variantChoices } from '../state/variants.js';
+import {
+  addGroup,
+  changeField,
+  type FieldList,
+  isAmount,
+  moveField,
+  removeField,
+  sortBy,
+} from '../state/view-edits.js';
+import { showDefinitionDialog } from './dialogs/definition-dialog.js';
+import { showFilterDialog } from './dialogs/filter-dialog.js';
+import { showFormulaDialog } from './dialogs/formula-dialog.js';
+import { showsBar } from './grid/lines.js';
+import type { MenuAction, MenuItem, MenuSpec } from './menu.js';
+
+const AGGREGATION_LABELS: Record<Aggregation, string> = {
+  sum: 'Sum',
+  min: 'Min',
+  max: 'Max',
+  avg: 'Average',
+  count: 'Count',
+  distinct: 'Distinct count',
+  median: 'Median',
+  p90: 'p90',
+  p95: 'p95',
+  p99: 'p99',
+  unique: 'The value, if all agree',
+  time_weighted_avg: 'Time-weighted average',
+};
+
+function editItem(
+  analysis: Analysis,
+  label: string,
+  edit: (view: FullView) => FullView,
+): MenuAction {
+  return { label, run: () => analysis.edit(edit) };
+}
+
+function variantItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem[] {
+  const column = analysis.columnOf(info);
+  const field = analysis.view[list][info.index];
+  if (!column || !field || column.variants.kind === 'null') return [];
+  const items = variantChoices(column.variants, info.variant).map((choice) => {
+    const changes = variantChanges(field, column, info.variant, choice.target);
+    const item = editItem(analysis, choice.label, (view) => changeField(view, list, info, changes));
+    return { ...choice, ...item, indent: choice.depth };
+  });
+  return [{ heading: 'Show as' }, ...items, 'separator'];
+}
+
+function sortItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem {
+  const isSortedByOthers = analysis.view.sort.length > (info.sortIndex === null ? 0 : 1);
+  const item = (label: string, descending: boolean, adding: boolean) =>
+    editItem(analysis, label, (view) => sortBy(view, list, info, { descending, adding }));
+  return {
+    label: 'Sort',
+    submenu: [
+      item('Descending', true, false),
+      item('Ascending', false, false),
+      isSortedByOthers && item('Then descending', true, true),
+      isSortedByOthers && item('Then ascending', false, true),
+    ],
+  };
+}
+
+function moveItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem[] {
+  const fields = list === 'groups' ? analysis.result.keys : analysis.result.columns;
+  const item = (label: string, neighbour: FieldInfo | undefined) =>
+    neighbour !== undefined &&
+    editItem(analysis, label, (view) => moveField(view, list, info.index, neighbour.index));
+  const at = fields.indexOf(info);
+  return [item('Move left', fields[at - 1]), item('Move right', fields[at + 1])];
+}
+
+function editorItem(from: Element, analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem {
+  const definition = analysis.view.definitions?.find(({ name }) => name === info.column);
+  return definition
+    ? { label: 'Edit variants…', run: () => showDefinitionDialog(from, analysis, definition) }
+    : { label: 'Edit formula…', run: () => showFormulaDialog(from, analysis, list, info) };
+}
+
+/** The field as a filter would spell it. */
+function spelling(analysis: Analysis, info: FieldInfo, { formula }: ViewColumn): string {
+  const column = analysis.columnOf(info);
+  if (!column) return `(${splitName(formula).body})`;
+  return info.variant === null ? column.formula : `${column.formula}@${info.variant}`;
+}
+
+function filterItem(from: Element, analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem {
+  const field = analysis.view[list][info.index];
+  if (!field) return false;
+  const isOfGroups = list === 'columns' && (info.composed || info.column === null);
+  const start = `${spelling(analysis, info, field)} ${isAmount(info) ? '>' : '='} `;
+  const part = isOfGroups && analysis.result.keys.length > 0 ? 'having' : 'filter';
+  return { label: 'Filter…', run: () => showFilterDialog(from, analysis, part, start) };
+}
+
+function valueItems(analysis: Analysis, info: FieldInfo, column: ViewColumn): MenuItem[] {
+  const setting = (label: string, checked: boolean, changes: Partial<ViewColumn>): MenuAction => ({
+    ...editItem(analysis, label, (view) => changeField(view, 'columns', info, changes)),
+    kind: 'radio',
+    checked,
+  });
+  const hasBar = showsBar(info, column);
+  return [
+    info.aggregations.length > 1 && {
+      label: 'Aggregate',
+      hint: info.aggregation ? AGGREGATION_LABELS[info.aggregation] : '',
+      submenu: info.aggregations.map((aggregation) =>
+        setting(AGGREGATION_LABELS[aggregation], aggregation === info.aggregation, {
+          aggregation,
+          unit: undefined,
+        }),
+      ),
+    },
+    info.units.length > 0 && {
+      label: 'Unit',
+      hint: column.unit ?? 'Automatic',
+      submenu: [undefined, ...info.units].map((unit) =>
+        setting(unit ?? 'Automatic', unit === column.unit, { unit }),
+      ),
+    },
+    isAmount(info) && { ...setting('Bars', hasBar, { bar: !hasBar }), kind: 'checkbox' },
+    analysis.result.compared &&
+      isAmount(info) && {
+        ...editItem(analysis, 'Before, after and change', (view) =>
+          column.compare ? stopComparing(view, column) : compareColumn(view, info.index),
+        ),
+        kind: 'checkbox',
+        checked: column.compare !== undefined,
+      },
+  ];
+}
+
+export function columnMenu(from: Element, analysis: Analysis, info: FieldInfo): MenuSpec {
+  const column = analysis.view.columns[info.index] ?? { formula: '' };
+  const isGroupable = info.column !== null && !info.composed;
+  const isOnly = analysis.result.columns.length === 1;
+  const hide = (view: FullView) => changeField(view, 'columns', info, { hidden: true });
+  const items: MenuItem[] = [
+    ...variantItems(analysis, 'columns', info),
+    ...valueItems(analysis, info, column),
+    'separator',
+    sortItems(analysis, 'columns', info),
+    isGroupable && editItem(analysis, 'Group by this', (view) => addGroup(view, column)),
+    filterItem(from, analysis, 'columns', info),
+    editorItem(from, analysis, 'columns', info),
+    'separator',
+    ...moveItems(analysis, 'columns', info),
+    !isOnly && editItem(analysis, 'Hide', hide),
+    !isOnly && editItem(analysis, 'Remove', (view) => removeField(view, 'columns', info)),
+  ];
+  return { label: info.label, items: () => items };
+}
+
+export function groupMenu(from: Element, analysis: Analysis, info: FieldInfo): MenuSpec {
+  const items: MenuItem[] = [
+    ...variantItems(analysis, 'groups', info),
+    sortItems(analysis, 'groups', info),
+    filterItem(from, analysis, 'groups', info),
+    editorItem(from, analysis, 'groups', info),
+    'separator',
+    ...moveItems(analysis, 'groups', info),
+    editItem(analysis, 'Ungroup', (view) => removeField(view, 'groups', info)),
+  ];
+  return { label: info.label, items: () => items };
+}
+
+export function expansionItem(analysis: Analysis): MenuItem {
+  const { keys } = analysis.result;
+  const isTree = keys.some((key) => key.type === 'path');
+  const depths = isTree ? [2, 3, 5, 10, 25, 100] : keys.map((_, at) => at + 2);
+  const item = (label: string, depth: number) => ({
+    label,
+    hint: depth <= 9 ? String(depth) : '',
+    run: () => analysis.edit((view) => expandLevels(view, depth), { minor: true }),
+  });
+  const labelOf = (depth: number) =>
+    isTree ? plural(depth, 'level') : (keys[depth - 1]?.label ?? 'Rows');
+  return (
+    keys.length > 0 && {
+      label: 'Expand to',
+      submenu: [item('Collapse all', 1), ...depths.map((depth) => item(labelOf(depth), depth))],
+    }
+  );
+}
+
+/** The header above the keys stands for all of them, and offers the variants of each. */
+export function keyHeaderMenu(from: Element, analysis: Analysis): MenuSpec {
+  const { keys } = analysis.result;
+  const [only] = keys;
+  const items: MenuItem[] =
+    only && keys.length === 1
+      ? groupMenu(from, analysis, only).items()
+      : keys.flatMap((key) => {
+          const [heading, ...variants] = variantItems(analysis, 'groups', key);
+          return heading ? [{ heading: key.label }, ...variants] : [];
+        });
+  const unsort = editItem(analysis, 'Clear the sort', (view) => ({ ...view, sort: [] }));
+  return { label: 'Groups', items: () => [...items, 'separator', expansionItem(analysis), unsort] };
+}

@@ -1,0 +1,56 @@
+// The context menu of a cell.
+
+import { LineFlag } from '../../protocol/results.js';
+import type { Focus } from '../../protocol/view.js';
+import type { Analysis } from '../../state/analysis.js';
+import { expansionItem } from '../field-menus.js';
+import type { MenuItem } from '../menu.js';
+import type { Block, Cell } from './cursor.js';
+import { copyCells, expandHottestPath, showRowDetails } from './line-actions.js';
+
+export async function cellMenuItems(
+  analysis: Analysis,
+  { line, column }: Cell,
+  block: Block,
+): Promise<MenuItem[]> {
+  const { session, result } = analysis;
+  const [page, only, without] = await Promise.all([
+    session.page(line, 1),
+    session.filterFor(line, column, false),
+    session.filterFor(line, column, true),
+  ]);
+  const flags = page.flags[0] ?? 0;
+  const isRow = (flags & LineFlag.row) !== 0;
+  const isFrame = result.keys[page.keyIndexes[0] ?? -1]?.type === 'path' && !!page.labels[0];
+  const action = (label: string, hint: string, work: () => Promise<unknown>) => ({
+    label,
+    hint,
+    run: () => analysis.attempt(work()),
+  });
+  const filterItem = (label: string, filter: string | null) =>
+    filter !== null && { label, run: () => analysis.edit((view) => ({ ...view, filter })) };
+  const focusItem = (direction: Focus['direction']) => ({
+    label: `Show ${direction}`,
+    run: () => {
+      const focus = { frame: page.labels[0] ?? '', direction };
+      analysis.edit((view) => ({ ...view, focus, expansion: { depth: 2 } }));
+    },
+  });
+  const drillDown = async () => analysis.apply(await session.drillDown(line));
+  return [
+    filterItem('Filter to this value', only),
+    filterItem('Exclude this value', without),
+    'separator',
+    isFrame && focusItem('callers'),
+    isFrame && focusItem('callees'),
+    !isRow && result.keys.length > 0 && action('Show these rows', '', drillDown),
+    isRow && action('Details', 'Enter', () => showRowDetails(analysis, line)),
+    'separator',
+    !isRow &&
+      result.keys.length > 0 &&
+      action('Expand the hottest path', 'H', () => expandHottestPath(analysis, line)),
+    expansionItem(analysis),
+    'separator',
+    action('Copy', 'Ctrl+C', () => copyCells(analysis, block)),
+  ];
+}

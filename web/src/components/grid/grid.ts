@@ -1,0 +1,295 @@
+// The tree grid. Only the lines on screen exist, in a viewport that sticks to the top of a tall,
+// empty track; scrolling the track changes which lines they are.
+
+import { html, nothing, type PropertyValues } from 'lit';
+import { query, state } from 'lit/decorators.js';
+import type { FullView } from '../../protocol/view.js';
+import type { Analysis } from '../../state/analysis.js';
+import { type Frame, LineWindow } from '../../state/line-window.js';
+import { changeField } from '../../state/view-edits.js';
+import { AnalysisComponent } from '../component.js';
+import { define } from '../define.js';
+import { styled } from '../styled.js';
+import type { CellTip } from './cell-tip.js';
+import './cell-tip.js';
+import { type Cell, cellId, cellOf, HEADER_LINE, KEY_COLUMN } from './cursor.js';
+import { GridInput, type GridSurface } from './grid-input.js';
+import { onColumnDrag, trackResize } from './header-gestures.js';
+import { renderHeader } from './header.js';
+import { barScalesOf, type LineContext, renderLine } from './lines.js';
+import { ROW_HEIGHT, ScrollMap } from './scroll-map.js';
+import { gridStyles, HEADER_HEIGHT } from './styles.js';
+import { widthsOf } from './widths.js';
+
+/** The header and the total, which do not scroll. */
+const HEAD_HEIGHT = HEADER_HEIGHT + ROW_HEIGHT;
+const INDENT_WIDTH = 16;
+
+/** Lines in a new order start from the top. A variant or an expansion keeps the user's place. */
+function orderOf({ table, groups, sort, focus, filter }: FullView): string {
+  const sorts = sort.map(({ formula, descending }) => [formula, descending]);
+  return JSON.stringify([table, groups.map(({ formula }) => formula), sorts, focus, filter]);
+}
+
+export class Grid extends AnalysisComponent implements GridSurface {
+  static override styles = gridStyles;
+
+  /** How far the lines below the total have scrolled, in pixels. */
+  @state() private offset = 0;
+  @state() private size = { width: 0, height: HEAD_HEIGHT + ROW_HEIGHT };
+  @state() private keyWidth: number | null = null;
+  /** The width of a column whose edge is being dragged. */
+  @state() private dragged: { column: number; width: number } | null = null;
+  @query('[role=treegrid]') private scroller!: HTMLElement;
+  @query('tp-cell-tip') private tip!: CellTip;
+
+  readonly #input = new GridInput(this);
+  readonly #lines = new LineWindow((frame, previous) => this.#onFrame(frame, previous));
+  readonly #resizes = new ResizeObserver(() => this.#measure());
+  /** Where this last saw or put the scroll bar, to tell the user's scrolling from its own. */
+  #scrollTop = 0;
+  #heard: Analysis | null = null;
+
+  get pageLines(): number {
+    return Math.max(Math.floor(this.#bodyHeight / ROW_HEIGHT), 1);
+  }
+
+  get #bodyHeight(): number {
+    return Math.max(this.size.height - HEAD_HEIGHT, ROW_HEIGHT);
+  }
+
+  get #map(): ScrollMap {
+    return new ScrollMap(this.analysis.result.lineCount - 1, this.#bodyHeight);
+  }
+
+  get #widths(): number[] {
+    const { result } = this.#lines.frame ?? this.analysis;
+    const widths = widthsOf(result, this.size.width, this.keyWidth);
+    return this.dragged ? widths.with(this.dragged.column + 1, this.dragged.width) : widths;
+  }
+
+  /** Resolves once the current view's lines are in the page. */
+  async shown(): Promise<void> {
+    await this.updateComplete;
+    await this.#lines.idle;
+    await this.updateComplete;
+  }
+
+  override focus(): void {
+    this.scroller.focus({ preventScroll: true });
+  }
+
+  elementOf(cell: Cell): Element | null {
+    return this.querySelector(`#${cellId(cell)}`);
+  }
+
+  explain(cell: Cell): void {
+    const element = this.elementOf(cell);
+    if (element && cell.line !== HEADER_LINE) this.tip.show(cell, element, 0);
+  }
+
+  resizeKey(width: number): void {
+    this.keyWidth = width;
+  }
+
+  scrollToCell({ line, column }: Cell): void {
+    if (line > 0) this.offset = this.#map.showing(line - 1, this.offset);
+    if (column !== KEY_COLUMN) {
+      const [, ...widths] = this.#widths;
+      const left = widths.slice(0, column).reduce((sum, width) => sum + width, 0);
+      const overhang = left + (widths[column] ?? 0) + (this.#widths[0] ?? 0) - this.size.width;
+      this.scroller.scrollLeft = Math.min(Math.max(this.scroller.scrollLeft, overhang), left);
+    }
+    this.requestUpdate();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.updateComplete.then(() => {
+      if (this.isConnected) this.#resizes.observe(this.scroller);
+    });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (this.#heard !== this.analysis) {
+      this.#heard = this.analysis;
+      this.analysis.revealed.listen((line) => this.#input.reveal(line));
+    }
+    if (!this.hasUpdated) this.size = { width: this.clientWidth, height: this.clientHeight };
+    if (changed.has('offset')) this.tip?.hide();
+    this.#lines.want(this.analysis, 1 + Math.floor(this.offset / ROW_HEIGHT), this.pageLines + 2);
+  }
+
+  protected override updated(): void {
+    const scrollTop = this.#map.scrollTopAt(this.offset);
+    if (Math.abs(scrollTop - this.#scrollTop) < 1) return;
+    this.scroller.scrollTop = scrollTop;
+    this.#scrollTop = this.scroller.scrollTop;
+  }
+
+  protected override render() {
+    const { frame } = this.#lines;
+    const { result } = frame ?? this.analysis;
+    const input = this.#input;
+    const { first, count, shift } = this.#linesOnScreen(frame);
+    const { line } = input.cursor;
+    const hasCursor = frame && (line <= 0 || (line >= first && line < first + count));
+    const context = frame && this.#lineContext(frame, first, count);
+    const widths = this.#widths;
+    const track = {
+      height: `${this.size.height + new ScrollMap(result.lineCount - 1, this.#bodyHeight).maxScroll}px`,
+      '--width': `${widths.reduce((sum, width) => sum + width, 0)}px`,
+      '--columns': widths.map((width) => `${width}px`).join(' '),
+    };
+    const onDrag = (event: DragEvent) => onColumnDrag(event, this.analysis);
+    return html`
+      <div
+        role="treegrid"
+        part="grid"
+        tabindex="0"
+        aria-label=${this.analysis.table?.label ?? 'Table'}
+        aria-rowcount=${result.lineCount + 1}
+        aria-busy=${frame?.result !== this.analysis.result || this.analysis.isComputing}
+        aria-activedescendant=${hasCursor ? cellId(input.cursor) : nothing}
+        @scroll=${this.#onScroll}
+        @wheel=${this.#map.isScaled ? this.#onWheel : nothing}
+        @keydown=${this.#onKeyDown}
+        @pointerdown=${this.#onPointerDown}
+        @pointerover=${this.#onPointerOver}
+        @pointerleave=${() => this.tip.hide()}
+        @click=${(event: MouseEvent) => input.onClick(event)}
+        @contextmenu=${(event: MouseEvent) => input.onContextMenu(event)}
+      >
+        <div class="track" ${styled(track)}>
+          <div class="viewport" ${styled({ height: `${this.size.height}px` })}>
+            <div
+              role="rowgroup"
+              class="head"
+              @dragstart=${onDrag}
+              @dragover=${onDrag}
+              @dragleave=${onDrag}
+              @drop=${onDrag}
+            >
+              ${renderHeader(result, input.cursor)}
+              ${context ? renderLine(context, frame.total, 0) : nothing}
+            </div>
+            <div role="rowgroup" ?hidden=${count === 0} ${styled({ 'margin-top': `${-shift}px` })}>
+              ${
+                context &&
+                Array.from({ length: count }, (_, at) =>
+                  renderLine(context, frame.page, first - frame.page.first + at),
+                )
+              }
+            </div>
+          </div>
+        </div>
+      </div>
+      ${
+        result.lineCount === 1 && (result.keys.length > 0 || result.matchedRows === 0)
+          ? html`<p class="nothing muted">
+              ${result.tableRows === 0 ? 'This table is empty.' : 'Nothing passes the filter and range.'}
+            </p>`
+          : nothing
+      }
+      <tp-cell-tip .analysis=${this.analysis}></tp-cell-tip>
+    `;
+  }
+
+  /** While the wanted lines are on their way, the nearest that are at hand stand in for them. */
+  #linesOnScreen(frame: Frame | null): { first: number; count: number; shift: number } {
+    if (!frame) return { first: 1, count: 0, shift: 0 };
+    const { page, result } = frame;
+    const end = page.first + page.count;
+    const wanted = 1 + Math.floor(this.offset / ROW_HEIGHT);
+    const last = end === result.lineCount ? end - 1 : end - this.pageLines - 2;
+    const first = Math.max(Math.min(wanted, last), page.first, 1);
+    const count = Math.max(Math.min(this.pageLines + 2, end - first), 0);
+    return { first, count, shift: Math.round(this.offset % ROW_HEIGHT) };
+  }
+
+  #lineContext(frame: Frame, first: number, count: number): LineContext {
+    const { cursor, block } = this.#input;
+    const at = first - frame.page.first;
+    const deepest = Math.max(0, ...frame.page.depths.subarray(at, at + count));
+    const levelsThatFit = Math.floor(((this.#widths[0] ?? 0) * 0.6) / INDENT_WIDTH);
+    return {
+      frame,
+      cursor,
+      block,
+      selectedLine: this.analysis.selection && !block ? cursor.line : null,
+      hiddenLevels: Math.max(deepest - 1 - levelsThatFit, 0),
+      barScales: barScalesOf(frame),
+    };
+  }
+
+  #onFrame(frame: Frame, previous: Frame | null): void {
+    if (previous && previous.result !== frame.result) {
+      const isNew = previous.analysis !== frame.analysis;
+      if (isNew || orderOf(previous.result.view) !== orderOf(frame.result.view)) {
+        this.offset = 0;
+        this.#input.reset();
+      }
+      this.offset = this.#map.clamp(this.offset);
+      this.dragged = null;
+      this.tip.hide();
+      this.#input.follow();
+    }
+    this.requestUpdate();
+  }
+
+  #measure(): void {
+    this.size = { width: this.scroller.clientWidth, height: this.scroller.clientHeight };
+    this.offset = this.#map.clamp(this.offset);
+    // Moving an element in the document resets its scroll bar.
+    this.#scrollTop = this.scroller.scrollTop;
+  }
+
+  #onScroll(): void {
+    const { scrollTop } = this.scroller;
+    if (scrollTop === this.#scrollTop) return;
+    this.#scrollTop = scrollTop;
+    this.offset = this.#map.offsetAt(scrollTop);
+  }
+
+  /** With a scaled scroll bar, a notch of the wheel would otherwise skip thousands of lines. */
+  #onWheel(event: WheelEvent): void {
+    if (event.ctrlKey || event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+    event.preventDefault();
+    const unit = [1, ROW_HEIGHT, this.#bodyHeight][event.deltaMode] ?? 1;
+    this.offset = this.#map.clamp(this.offset + event.deltaY * unit);
+  }
+
+  #onKeyDown(event: KeyboardEvent): void {
+    this.tip.hide();
+    this.#input.onKeyDown(event);
+  }
+
+  #onPointerOver(event: PointerEvent): void {
+    const cell = cellOf(event);
+    const element = cell && cell.line !== HEADER_LINE && this.elementOf(cell);
+    if (element && event.buttons === 0) this.tip.show(cell, element);
+    else this.tip.hide();
+    this.#input.onPointerOver(event);
+  }
+
+  #onPointerDown(event: PointerEvent): void {
+    this.tip.hide();
+    const column = cellOf(event)?.column;
+    if (column === undefined || !(event.target as Element).matches('.resizer')) {
+      return this.#input.onPointerDown(event);
+    }
+    const field = this.analysis.result.columns[column];
+    trackResize(event, this.#widths[column + 1] ?? 0, (width, isFinal) => {
+      if (!field) return this.resizeKey(width);
+      this.dragged = { column, width };
+      if (isFinal) this.analysis.edit((view) => changeField(view, 'columns', field, { width }));
+    });
+  }
+}
+
+define('tp-grid', Grid);

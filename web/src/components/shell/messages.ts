@@ -1,0 +1,126 @@
+// The strips beneath the top bar: work in progress, the last failure, and notices.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { TracepivotError } from '../../protocol/errors.js';
+import { plural, sizeText } from '../../state/amounts.js';
+import type { Analysis } from '../../state/analysis.js';
+import { isZoomedToRecording } from '../../state/starting-view.js';
+import { WorkspaceComponent } from '../component.js';
+import { define } from '../define.js';
+import { showFilesDialog } from '../dialogs/files-dialog.js';
+import { icons } from '../icons.js';
+import { renderLoading } from './progress.js';
+
+const RECORDING_NOTICE =
+  'Zoomed to the recording itself: a few stray events lie far outside it, and are not counted.';
+
+interface Notice {
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+function renderStrip(kind: string, { text, action }: Notice, dismiss: () => void): TemplateResult {
+  return html`<div class="strip ${kind}" part="message">
+    <span class="text">${text}</span>
+    ${action ? html`<button @click=${action.run}>${action.label}</button>` : nothing}
+    <span class="spacer"></span>
+    <button class="quiet" aria-label="Dismiss" @click=${dismiss}>${icons.close}</button>
+  </div>`;
+}
+
+export class Messages extends WorkspaceComponent {
+  static override styles = css`
+    tp-messages {
+      flex: none;
+      max-height: 40%;
+      overflow-y: auto;
+      .strip {
+        --tint: var(--tracepivot-accent);
+        display: flex;
+        align-items: center;
+        gap: 10px;
+        padding: 5px 8px 5px 14px;
+        border-bottom: 1px solid var(--tracepivot-border);
+        background: color-mix(in srgb, var(--tint) 7%, var(--tracepivot-background));
+        button {
+          height: 24px;
+        }
+      }
+      .failure {
+        --tint: var(--tracepivot-error);
+        color: var(--tracepivot-error);
+        button {
+          color: var(--tracepivot-text);
+        }
+      }
+      .text {
+        overflow-wrap: anywhere;
+      }
+    }
+  `;
+
+  /** The texts that the user has dismissed, for each data set. */
+  readonly #dismissed = new WeakMap<Analysis, Set<string>>();
+
+  protected override render() {
+    const { analysis, loading, exporting, failure } = this.workspace;
+    return html`
+      ${loading && analysis ? html`<div class="strip">${renderLoading(loading)}</div>` : nothing}
+      ${
+        exporting
+          ? html`<div class="strip">
+              <span class="clipped">Writing <b>${exporting.name}</b></span>
+              <span class="muted amount">${sizeText(exporting.bytes)}</span>
+              <button @click=${() => exporting.abort.abort()}>Cancel</button>
+            </div>`
+          : nothing
+      }
+      ${failure ? html`<div role="alert">${this.#renderFailure(failure)}</div>` : nothing}
+      <div role="status">${analysis ? this.#renderNotices(analysis) : nothing}</div>
+    `;
+  }
+
+  #renderFailure({ message, code }: TracepivotError): TemplateResult {
+    const { workspace } = this;
+    const reopen = { label: 'Reopen', run: () => workspace.attempt(workspace.reopen()) };
+    const action = code === 'internal' && workspace.canReopen ? reopen : undefined;
+    return renderStrip('failure', { text: message, action }, () => workspace.dismissFailure());
+  }
+
+  #renderNotices(analysis: Analysis): TemplateResult[] {
+    const dismissed = this.#dismissed.get(analysis) ?? new Set();
+    this.#dismissed.set(analysis, dismissed);
+    const notices = this.#noticesOf(analysis);
+    for (const text of dismissed) {
+      if (!notices.some((notice) => notice.text === text)) dismissed.delete(text);
+    }
+    const dismiss = (text: string) => () => {
+      dismissed.add(text);
+      this.requestUpdate();
+    };
+    return notices
+      .filter(({ text }) => !dismissed.has(text))
+      .map((notice) => renderStrip('notice', notice, dismiss(notice.text)));
+  }
+
+  #noticesOf(analysis: Analysis): Notice[] {
+    const notices: Notice[] = analysis.result.notices.map((text) => ({ text }));
+    const errors = [analysis.info, this.workspace.baseline]
+      .flatMap((info) => info?.diagnostics ?? [])
+      .filter(({ severity }) => severity === 'error');
+    const [first] = errors;
+    if (first) {
+      const others = errors.length > 1 ? ` And ${plural(errors.length - 1, 'other problem')}.` : '';
+      const file = first.message.includes(first.file) ? '' : `${first.file}: `;
+      const action = { label: 'Details', run: () => showFilesDialog(this, this.workspace) };
+      notices.push({ text: `Not everything was read. ${file}${first.message}${others}`, action });
+    }
+    if (analysis.table?.hasTime && isZoomedToRecording(analysis.info, analysis.view)) {
+      const run = () => analysis.edit((view) => ({ ...view, range: undefined }));
+      notices.push({ text: RECORDING_NOTICE, action: { label: 'Show everything', run } });
+    }
+    return notices;
+  }
+}
+
+define('tp-messages', Messages);

@@ -1,0 +1,110 @@
+import { css, html, nothing } from 'lit';
+import { WorkspaceComponent } from '../component.js';
+import { define } from '../define.js';
+import { icons } from '../icons.js';
+import { menuOpener } from '../menu.js';
+import {
+  type Destination,
+  presetDestinations,
+  savedDestinations,
+  showSaveDialog,
+  tableDestinations,
+} from './navigation.js';
+
+function renderDestination(item: Destination) {
+  const { label, hint, actions } = item;
+  return html`<li>
+    <button
+      class="quiet destination"
+      title=${item.description || nothing}
+      aria-current=${item.checked ?? false}
+      @click=${item.run}
+    >
+      <span class="clipped">${label}</span>
+      <span class="hint ${item.isWarning ? 'warning' : ''}">${hint}</span>
+    </button>
+    ${
+      actions
+        ? html`<button
+            class="quiet"
+            aria-haspopup="menu"
+            aria-label="Manage ${label}"
+            @click=${menuOpener({ label, items: () => actions })}
+          >
+            ${icons.more}
+          </button>`
+        : nothing
+    }
+  </li>`;
+}
+
+function renderSection(title: string, items: Destination[]) {
+  if (items.length === 0) return nothing;
+  return html`<div class="heading">${title}</div>
+    <ul aria-label=${title}>
+      ${items.map(renderDestination)}
+    </ul>`;
+}
+
+export class Sidebar extends WorkspaceComponent {
+  static override styles = css`
+    tp-sidebar {
+      flex: none;
+      width: 196px;
+      padding: 4px 8px 12px;
+      overflow-y: auto;
+      border-right: 1px solid var(--tracepivot-border);
+      background: var(--tracepivot-surface);
+      .heading {
+        padding: 16px 8px 5px;
+      }
+      ul {
+        margin: 0;
+        padding: 0;
+        list-style: none;
+      }
+      li {
+        display: flex;
+      }
+      .destination {
+        flex: 1;
+        justify-content: space-between;
+        min-width: 0;
+        padding: 0 7px;
+        color: var(--tracepivot-text);
+        .hint:not(.warning) {
+          color: var(--tracepivot-muted);
+        }
+      }
+      button.destination[aria-current='true'] {
+        &,
+        &:hover,
+        .hint:not(.warning) {
+          background: var(--tracepivot-selection);
+          color: var(--tracepivot-accent);
+          font-weight: 600;
+        }
+      }
+    }
+  `;
+
+  protected override render() {
+    const { workspace } = this;
+    const { analysis } = workspace;
+    if (!analysis) return nothing;
+    return html`
+      ${renderSection('Tables', tableDestinations(workspace, analysis))}
+      ${renderSection('Views', presetDestinations(workspace, analysis))}
+      ${renderSection('Saved views', savedDestinations(workspace, analysis))}
+      <button
+        class="quiet"
+        ?hidden=${!workspace.savedViews}
+        @click=${() => showSaveDialog(this, workspace, analysis)}
+      >
+        ${icons.plus} Save this view
+      </button>
+    `;
+  }
+}
+
+define('tp-sidebar', Sidebar);

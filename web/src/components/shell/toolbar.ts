@@ -1,0 +1,229 @@
+// The question that the table answers: its groups, its filters and its columns.
+
+import { css, html, nothing } from 'lit';
+import { state } from 'lit/decorators.js';
+import type { FieldInfo } from '../../protocol/results.js';
+import type { View } from '../../protocol/view.js';
+import { asFailure } from '../../state/failures.js';
+import { variantLabel } from '../../state/variants.js';
+import { columnList, groupList } from '../column-lists.js';
+import { AnalysisComponent } from '../component.js';
+import { define } from '../define.js';
+import { showFilterDialog } from '../dialogs/filter-dialog.js';
+import { showFormulaDialog } from '../dialogs/formula-dialog.js';
+import { groupMenu } from '../field-menus.js';
+import type { FormulaInput } from '../formula-input.js';
+import '../formula-input.js';
+import { icons } from '../icons.js';
+import { openMenu } from '../menu.js';
+
+export class Toolbar extends AnalysisComponent {
+  static override styles = css`
+    tp-toolbar {
+      display: flex;
+      flex: none;
+      flex-wrap: wrap;
+      gap: 6px 14px;
+      padding: 7px 12px;
+      border-bottom: 1px solid var(--tracepivot-border);
+      > div {
+        display: flex;
+        align-items: center;
+        gap: 6px;
+        min-width: 0;
+      }
+      .groups {
+        flex-wrap: wrap;
+        gap: 4px;
+        > :first-child {
+          margin-right: 4px;
+        }
+      }
+      .rest {
+        flex: 1 1 540px;
+      }
+      .chip {
+        max-width: 320px;
+        b {
+          font-weight: 600;
+        }
+      }
+      .chip > .condition {
+        flex: 0 1 auto;
+        min-width: 0;
+        margin: 0 0 0 -5px;
+        color: inherit;
+      }
+      form {
+        position: relative;
+        display: flex;
+        flex: 1;
+        min-width: 120px;
+        > span {
+          position: absolute;
+          inset: 0 auto 0 9px;
+          z-index: 1;
+          line-height: 28px;
+          pointer-events: none;
+        }
+      }
+      form tp-formula-input {
+        flex: 1;
+        input[type='text'] {
+          padding-left: 48px;
+        }
+        .underlay {
+          left: 49px;
+        }
+        .fault {
+          position: absolute;
+          z-index: 5;
+          width: 100%;
+          min-width: 260px;
+          padding: 6px 10px;
+          border: 1px solid var(--tracepivot-border);
+          border-radius: 8px;
+          background: var(--tracepivot-raised);
+          box-shadow: 0 6px 24px var(--tracepivot-shadow);
+        }
+      }
+    }
+  `;
+
+  /** The text in the filter field, which may not have been applied yet. */
+  @state() private draft = '';
+  /** The filter that the draft started from, and its data set. */
+  #applied: [filter: string, analysis: unknown] | null = null;
+
+  get #filterInput(): FormulaInput | null {
+    return this.querySelector('tp-formula-input');
+  }
+
+  focusFilter(): void {
+    this.#filterInput?.focus();
+  }
+
+  protected override willUpdate(): void {
+    const filter = this.analysis.view.filter ?? '';
+    if (this.#applied?.[0] === filter && this.#applied[1] === this.analysis) return;
+    this.#applied = [filter, this.analysis];
+    this.draft = filter;
+  }
+
+  protected override render() {
+    const { analysis } = this;
+    const { keys, view } = analysis.result;
+    const { focus, having } = view;
+    const editHaving = () => showFilterDialog(this, analysis, 'having');
+    return html`
+      <div class="groups" role="group" aria-label="Group by">
+        <span class="muted">Group by</span>
+        ${keys.map((key, at) => html`${at > 0 ? icons.right : nothing}${this.#renderKey(key)}`)}
+        <button
+          class="quiet"
+          aria-haspopup="menu"
+          aria-label="Add a group"
+          title="Add a group (G)"
+          @click=${(event: Event) => openMenu(event.currentTarget as Element, groupList(this, analysis))}
+        >
+          ${icons.plus}
+        </button>
+        ${
+          focus
+            ? this.#renderCondition(
+                'focus',
+                `${focus.direction === 'callers' ? 'Callers' : 'Callees'} of`,
+                focus.frame,
+                this.#flipFocus,
+              )
+            : nothing
+        }
+        ${having ? this.#renderCondition('having', 'Having', having, editHaving) : nothing}
+      </div>
+      <div class="rest">
+        <form @submit=${this.#applyFilter} @keydown=${this.#onFilterKey}>
+          <span class="muted" aria-hidden="true">Filter</span>
+          <tp-formula-input
+            label="Filter"
+            use="filter"
+            .analysis=${analysis}
+            .value=${this.draft}
+            @tp-input=${(event: CustomEvent<string>) => (this.draft = event.detail)}
+          ></tp-formula-input>
+        </form>
+        <button
+          title="Filter groups by their aggregates"
+          ?hidden=${keys.length === 0 || !!having}
+          @click=${editHaving}
+        >
+          Having…
+        </button>
+        <button @click=${() => showFormulaDialog(this, analysis, 'columns')}>
+          <i aria-hidden="true">ƒ</i> Add formula
+        </button>
+        <button
+          aria-haspopup="menu"
+          @click=${(event: Event) => openMenu(event.currentTarget as Element, columnList(this, analysis))}
+        >
+          Columns ${icons.down}
+        </button>
+      </div>
+    `;
+  }
+
+  #renderKey(key: FieldInfo) {
+    const { analysis } = this;
+    const column = analysis.columnOf(key);
+    const variant = column ? variantLabel(column.variants, key.variant) : '';
+    const label = variant ? column?.label : key.label;
+    return html`<button
+      class="chip"
+      part="chip"
+      aria-haspopup="menu"
+      @click=${(event: Event) => openMenu(event.currentTarget as Element, groupMenu(this, analysis, key))}
+    >
+      <span class="clipped">${label}${variant ? html` · <b>${variant}</b>` : nothing}</span>
+      ${icons.down}
+    </button>`;
+  }
+
+  #renderCondition(part: keyof View, label: string, text: string, onClick: () => void) {
+    const remove = () => this.analysis.edit((view) => ({ ...view, [part]: undefined }));
+    return html`<span class="chip" part="chip">
+      <button class="quiet condition" title=${text} @click=${onClick}>
+        <span class="clipped">${label} <b>${text}</b></span>
+      </button>
+      <button class="quiet" aria-label="Remove ${label} ${text}" @click=${remove}>
+        ${icons.close}
+      </button>
+    </span>`;
+  }
+
+  #flipFocus(): void {
+    this.analysis.edit(({ focus, ...view }) => ({
+      ...view,
+      focus: focus && {
+        ...focus,
+        direction: focus.direction === 'callers' ? 'callees' : 'callers',
+      },
+    }));
+  }
+
+  #onFilterKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape') this.draft = this.analysis.view.filter ?? '';
+  }
+
+  async #applyFilter(event: Event): Promise<void> {
+    event.preventDefault();
+    const filter = this.draft.trim() === '' ? undefined : this.draft;
+    try {
+      await this.analysis.change((view) => ({ ...view, filter }));
+    } catch (thrown) {
+      const failure = asFailure(thrown);
+      if (failure.location?.field === 'filter') this.#filterInput?.showFault(failure);
+      else this.analysis.failed.emit(thrown);
+    }
+  }
+}
+
+define('tp-toolbar', Toolbar);

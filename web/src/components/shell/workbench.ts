@@ -1,0 +1,244 @@
+// Lays out the widget's parts, and carries out the shortcuts.
+
+import { css, html, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import type { KeyPath, View } from '../../protocol/view.js';
+import type { Analysis } from '../../state/analysis.js';
+import { expandLevels } from '../../state/expansion.js';
+import { columnList, groupList } from '../column-lists.js';
+import { WorkspaceComponent } from '../component.js';
+import { define } from '../define.js';
+import { showFormulaDialog } from '../dialogs/formula-dialog.js';
+import { showShortcutsDialog } from '../dialogs/shortcuts-dialog.js';
+import type { Grid } from '../grid/grid.js';
+import '../grid/grid.js';
+import { type MenuSpec, openMenu } from '../menu.js';
+import './details-panel.js';
+import { exportMenu, openPicked } from './file-menus.js';
+import type { FindBar } from './find-bar.js';
+import './find-bar.js';
+import './messages.js';
+import { navigationMenu, showSaveDialog } from './navigation.js';
+import { type Shortcut, SHORTCUT_SHEET, shortcutOf } from './shortcuts.js';
+import './sidebar.js';
+import './status-bar.js';
+import type { Toolbar } from './toolbar.js';
+import './toolbar.js';
+import './top-bar.js';
+import './welcome.js';
+
+/** What a host can leave out. `open` stands for every way in which the user can open a file. */
+export type Chrome = 'header' | 'sidebar' | 'toolbar' | 'charts' | 'status' | 'open';
+
+export class Workbench extends WorkspaceComponent {
+  static override styles = css`
+    tp-workbench {
+      position: absolute;
+      inset: 0;
+      display: flex;
+      flex-direction: column;
+      container-type: inline-size;
+      .across,
+      .down {
+        display: flex;
+        flex: 1;
+        min-width: 0;
+        min-height: 0;
+      }
+      .down {
+        flex-direction: column;
+      }
+      .across:has(> tp-grid) {
+        flex: 1 0 130px;
+        margin-top: -1px;
+      }
+      progress {
+        flex: 0 1 auto;
+        accent-color: var(--tracepivot-accent);
+      }
+      .amount {
+        font-variant-numeric: tabular-nums;
+        white-space: nowrap;
+      }
+      @container (width < 900px) {
+        tp-top-bar ~ .across > tp-sidebar {
+          display: none;
+        }
+      }
+      @container (width < 700px) {
+        .across:has(> tp-grid) {
+          flex-direction: column;
+        }
+        tp-details-panel {
+          width: auto;
+          height: 40%;
+          border-left: 0;
+        }
+      }
+    }
+    .heading {
+      color: var(--tracepivot-muted);
+      font-size: 11px;
+      letter-spacing: 0.04em;
+      text-transform: uppercase;
+    }
+  `;
+
+  @property({ attribute: false }) without: readonly string[] = [];
+  @property() theme: 'light' | 'dark' = 'light';
+  @state() private isFinding = false;
+
+  get grid(): Grid | null {
+    return this.querySelector('tp-grid');
+  }
+
+  /** `target` is where in the widget the key was pressed. */
+  onKeyDown(event: KeyboardEvent, target: Element): void {
+    const shortcut = shortcutOf(event, target);
+    const command = shortcut === null ? undefined : this.#commandFor(shortcut);
+    if (!command) return;
+    // Escape may also close something of the host's that holds the widget.
+    if (event.key !== 'Escape') event.preventDefault();
+    command();
+  }
+
+  protected override render() {
+    const { workspace } = this;
+    const { analysis } = workspace;
+    const canOpen = this.#shows('open');
+    return html`
+      ${
+        this.#shows('header')
+          ? html`<tp-top-bar
+              part="header"
+              .workspace=${workspace}
+              .canOpen=${canOpen}
+            ></tp-top-bar>`
+          : nothing
+      }
+      <tp-messages .workspace=${workspace}></tp-messages>
+      ${
+        analysis
+          ? this.#renderAnalysis(analysis)
+          : html`<tp-welcome
+              part="welcome"
+              .workspace=${workspace}
+              .canOpen=${canOpen}
+            ></tp-welcome>`
+      }
+      ${
+        analysis && this.#shows('status')
+          ? html`<tp-status-bar
+              part="status"
+              .workspace=${workspace}
+              @tp-find=${this.#startFinding}
+              @tp-shortcuts=${this.#showSheet}
+            ></tp-status-bar>`
+          : nothing
+      }
+    `;
+  }
+
+  #shows(part: Chrome): boolean {
+    return !this.without.includes(part);
+  }
+
+  #renderAnalysis(analysis: Analysis) {
+    return html`<div class="across">
+      ${
+        this.#shows('sidebar')
+          ? html`<tp-sidebar part="sidebar" .workspace=${this.workspace}></tp-sidebar>`
+          : nothing
+      }
+      <div class="down">
+        ${
+          this.#shows('toolbar')
+            ? html`<tp-toolbar part="toolbar" .analysis=${analysis}></tp-toolbar>`
+            : nothing
+        }
+        ${this.#shows('charts') ? this.#renderCharts(analysis) : nothing}
+        <div class="across">
+          <tp-grid .analysis=${analysis}></tp-grid>
+          ${
+            analysis.detailsRow === null
+              ? nothing
+              : html`<tp-details-panel part="details" .analysis=${analysis}></tp-details-panel>`
+          }
+        </div>
+        ${
+          this.isFinding
+            ? html`<tp-find-bar .analysis=${analysis} @tp-close=${this.#stopFinding}></tp-find-bar>`
+            : nothing
+        }
+      </div>
+    </div>`;
+  }
+
+  #renderCharts(analysis: Analysis) {
+    const { session, info, result, selection } = analysis;
+    const onViewChange = ({ detail: { view } }: CustomEvent<{ view: View }>) => {
+      const isRange = JSON.stringify(view.range) !== JSON.stringify(analysis.view.range);
+      analysis.attempt(analysis.apply(view, { gesture: isRange ? 'range' : undefined }));
+    };
+    const onSelect = ({ detail }: CustomEvent<{ path: KeyPath } | { row: number }>) =>
+      'row' in detail
+        ? analysis.showDetails(detail.row)
+        : analysis.attempt(analysis.reveal(detail.path));
+    return html`<tp-charts
+      part="charts"
+      .session=${session}
+      .info=${info}
+      .result=${result}
+      .selection=${selection?.path.length ? selection.path : null}
+      .theme=${this.theme}
+      @tp-view-change=${onViewChange}
+      @tp-select=${onSelect}
+    ></tp-charts>`;
+  }
+
+  #commandFor(shortcut: Shortcut | number): (() => void) | undefined {
+    const { workspace } = this;
+    const { analysis } = workspace;
+    if (shortcut === 'sheet') return () => this.#showSheet();
+    if (shortcut === 'open') return this.#shows('open') ? () => openPicked(this) : undefined;
+    if (!analysis) return undefined;
+    if (typeof shortcut === 'number') {
+      return () => analysis.edit((view) => expandLevels(view, shortcut), { minor: true });
+    }
+    return {
+      views: () => this.#showMenu(navigationMenu(this, workspace, analysis)),
+      group: () => this.#showMenu(groupList(this, analysis)),
+      columns: () => this.#showMenu(columnList(this, analysis)),
+      export: () => this.#showMenu(exportMenu(workspace, analysis)),
+      filter: () => this.querySelector<Toolbar>('tp-toolbar')?.focusFilter(),
+      formula: () => showFormulaDialog(this, analysis, 'columns'),
+      table: () => this.grid?.focus(),
+      find: () => this.#startFinding(),
+      save: workspace.savedViews ? () => showSaveDialog(this, workspace, analysis) : undefined,
+      undo: () => analysis.undo(),
+      redo: () => analysis.redo(),
+    }[shortcut];
+  }
+
+  /** A menu that a key opened has no button to hang from, so it takes the top of the main area. */
+  #showMenu(spec: MenuSpec): void {
+    const { left, top } = (this.querySelector('.down') ?? this).getBoundingClientRect();
+    openMenu(this, spec, new DOMRect(left + 12, top + 36));
+  }
+
+  #showSheet(): void {
+    showShortcutsDialog(this, SHORTCUT_SHEET);
+  }
+
+  #startFinding(): void {
+    this.isFinding = true;
+    void this.updateComplete.then(() => this.querySelector<FindBar>('tp-find-bar')?.focus());
+  }
+
+  #stopFinding(): void {
+    this.isFinding = false;
+    this.grid?.focus();
+  }
+}
+
+define('tp-workbench', Workbench);
