@@ -11,6 +11,7 @@ export const icons = {
   right: icon('M4.5 3l3 3-3 3'),
   close: icon('M3 3l6 6M9 3l-6 6'),
   plus: icon('M6 2v8M2 6h8'),
+  minus: icon('M2 6h8'),
   check: icon('M2.5 6.5l2.5 2.5 4.5-5.5'),
   ascending: icon('M6 10V2M3 5l3-3 3 3'),
   descending: icon('M6 2v8M3 7l3 3 3-3'),

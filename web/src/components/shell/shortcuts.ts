@@ -1,5 +1,6 @@
 // The keys that work anywhere in the widget, and the sheet that lists all keys.
 
+import { CHART_SHORTCUTS } from '../charts/shortcuts.js';
 import type { ShortcutSheet } from '../dialogs/shortcuts-dialog.js';
 
 /** In the spelling of `chordOf`. */
@@ -12,6 +13,7 @@ const KEYS = {
   c: 'columns',
   x: 'export',
   t: 'table',
+  l: 'chart',
   Escape: 'table',
   '/': 'find',
   'Ctrl+f': 'find',
@@ -52,6 +54,7 @@ export const SHORTCUT_SHEET: ShortcutSheet = {
     ['/', 'Find'],
     ['1–9', 'Expand to a level'],
     ['T', 'Go to the table'],
+    ['L', 'Go to the chart'],
     ['Ctrl+S', 'Save this view'],
     ['Ctrl+Z Ctrl+Y', 'Undo, redo'],
     ['?', 'This sheet'],
@@ -71,4 +74,5 @@ export const SHORTCUT_SHEET: ShortcutSheet = {
     ['Shift+arrows', 'Select cells'],
     ['Ctrl+C', 'Copy'],
   ],
+  'In a chart': CHART_SHORTCUTS,
 };

@@ -5,6 +5,7 @@ import { property, state } from 'lit/decorators.js';
 import type { KeyPath, View } from '../../protocol/view.js';
 import type { Analysis } from '../../state/analysis.js';
 import { expandLevels } from '../../state/expansion.js';
+import '../charts/charts-panel.js';
 import { columnList, groupList } from '../column-lists.js';
 import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
@@ -189,6 +190,7 @@ export class Workbench extends WorkspaceComponent {
       .session=${session}
       .info=${info}
       .result=${result}
+      .isComputing=${analysis.isComputing}
       .selection=${selection?.path.length ? selection.path : null}
       .theme=${this.theme}
       @tp-view-change=${onViewChange}
@@ -213,6 +215,7 @@ export class Workbench extends WorkspaceComponent {
       filter: () => this.querySelector<Toolbar>('tp-toolbar')?.focusFilter(),
       formula: () => showFormulaDialog(this, analysis, 'columns'),
       table: () => this.grid?.focus(),
+      chart: () => this.querySelector<HTMLElement>('tp-charts')?.focus(),
       find: () => this.#startFinding(),
       save: workspace.savedViews ? () => showSaveDialog(this, workspace, analysis) : undefined,
       undo: () => analysis.undo(),

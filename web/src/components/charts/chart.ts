@@ -1,0 +1,263 @@
+// The base of the charts: a canvas the size of the viewport, over content that may scroll, with a
+// tooltip for the pointer or the keyboard's cursor, and the engine's failures shown in place.
+
+import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import type { Session } from '../../protocol/session.js';
+import type { FullView, KeyPath } from '../../protocol/view.js';
+import { Component } from '../component.js';
+import { placePopover } from '../placement.js';
+import { styled } from '../styled.js';
+import { renderTip, spokenTip, type Tip, tipStyles } from './chart-tip.js';
+import { Latest } from './latest.js';
+import { type Box, Painter } from './painter.js';
+
+/** From the top left of the canvas. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type ChartSelection = { path: KeyPath } | { row: number };
+
+/** What the panel around a chart does for it. */
+export interface ChartOwner {
+  change(changes: Partial<FullView>): void;
+  select(selection: ChartSelection): void;
+  /** Says what the engine has charted, which the view may have left open. */
+  name(value: string): void;
+}
+
+/** One object for as long as the engine would give the same answers. */
+export interface Subject {
+  session: Session;
+  view: FullView;
+}
+
+const SHORTEST = 72;
+const TIP_GAP = 14;
+
+/** `Data` is the engine's answer, and `Item` names a thing in it that can be pointed at. */
+export abstract class Chart<Data, Item> extends Component {
+  static override styles: CSSResultGroup = [
+    tipStyles,
+    css`
+      .chart {
+        position: relative;
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+        > .viewport {
+          flex: 0 1 auto;
+          min-height: ${SHORTEST}px;
+          overflow: hidden auto;
+          scrollbar-width: thin;
+          touch-action: pan-y;
+          user-select: none;
+          &:focus-visible {
+            outline-offset: -2px;
+          }
+          > div {
+            min-height: 100%;
+            overflow: clip;
+          }
+          canvas {
+            position: sticky;
+            top: 0;
+            z-index: -1;
+            display: block;
+          }
+          isolation: isolate;
+        }
+        > .notice {
+          position: absolute;
+          inset: auto 24px 45%;
+          margin: 0;
+          text-align: center;
+          overflow-wrap: anywhere;
+          pointer-events: none;
+        }
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) owner!: ChartOwner;
+  @property({ attribute: false }) subject!: Subject;
+  @property({ attribute: false }) selection: KeyPath | null = null;
+  @property() theme = 'light';
+  /** The height that the user has chosen, if any. */
+  @property({ attribute: false }) height: number | null = null;
+
+  @state() protected size = { width: 0, height: 0 };
+  @state() protected scrolled = 0;
+  @state() protected pointer: Point | null = null;
+  /** Where the keyboard is. */
+  @state() protected cursor: Item | null = null;
+  @state() private followsCursor = false;
+
+  protected readonly data = new Latest<Data>(this);
+  readonly #resizes = new ResizeObserver(() => this.#measure());
+  #connection = new AbortController();
+  #frame = 0;
+  /** It never shrinks, so that the table below does not jump at each zoom. */
+  #fittedHeight = SHORTEST;
+
+  protected abstract readonly label: string;
+  /** How tall it gets unless the user says otherwise. */
+  protected abstract readonly tallest: number;
+  /** The height of all that there is to draw. */
+  protected abstract contentHeight(data: Data): number;
+  /** Puts the current question to `data`. */
+  protected abstract request(): void;
+  /** Why there is nothing to see, if so. */
+  protected abstract emptyText(data: Data): string | null;
+  protected abstract draw(painter: Painter, data: Data): void;
+  protected abstract itemAt(point: Point, data: Data): Item | null;
+  protected abstract boxOf(item: Item, data: Data): Box | null;
+  protected abstract tipOf(item: Item, data: Data): Tip | null;
+  /** True if the key meant something. */
+  protected abstract onKey(event: KeyboardEvent, data: Data): boolean;
+
+  protected get viewport(): HTMLElement {
+    return this.querySelector('.viewport') as HTMLElement;
+  }
+
+  /** What the tooltip is about. */
+  protected get pointedItem(): Item | null {
+    const { answer } = this.data;
+    if (this.followsCursor) return this.cursor;
+    return this.pointer && answer ? this.itemAt(this.pointer, answer) : null;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.classList.add('chart');
+    this.#connection = new AbortController();
+    this.#watchPixelRatio();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#connection.abort();
+    this.#resizes.disconnect();
+  }
+
+  override focus(): void {
+    this.viewport.focus();
+  }
+
+  protected pointOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.viewport.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  /** Scrolls as little as it takes to show a box of the canvas above `limit`. */
+  protected scrollToBox({ top, bottom }: Box, limit = this.size.height): void {
+    this.viewport.scrollTop = this.scrolled + Math.min(top, Math.max(bottom - limit, 0));
+  }
+
+  protected renderAbove(): TemplateResult | typeof nothing {
+    return nothing;
+  }
+
+  protected override willUpdate(): void {
+    if (this.size.width > 0 && this.isConnected) this.request();
+  }
+
+  protected override render() {
+    const { answer, isWaiting } = this.data;
+    const item = this.pointedItem;
+    const tip = answer && item !== null ? this.tipOf(item, answer) : null;
+    const content = answer ? this.contentHeight(answer) : 0;
+    this.#fittedHeight = Math.min(Math.max(this.#fittedHeight, content), this.tallest);
+    return html`${this.renderAbove()}
+      <div
+        class="viewport"
+        role="application"
+        aria-roledescription="chart"
+        aria-label=${this.label}
+        aria-busy=${isWaiting || this.size.width === 0}
+        tabindex="0"
+        ${styled({ height: `${String(this.height ?? this.defaultHeight)}px` })}
+        @scroll=${() => (this.scrolled = this.viewport.scrollTop)}
+        @pointermove=${this.#onPointerMove}
+        @pointerleave=${() => (this.pointer = null)}
+        @blur=${() => (this.followsCursor = false)}
+        @keydown=${this.#onKeyDown}
+      >
+        <div ${styled({ height: `${String(content)}px` })}><canvas></canvas></div>
+      </div>
+      ${this.#renderNotice()} ${tip ? renderTip(tip) : nothing}
+      <div class="unseen" aria-live="polite">
+        ${tip && this.followsCursor ? spokenTip(tip) : ''}
+      </div>`;
+  }
+
+  protected get defaultHeight(): number {
+    return this.#fittedHeight;
+  }
+
+  protected override updated(): void {
+    if (!this.isConnected) return;
+    this.#resizes.observe(this.viewport);
+    this.#placeTip();
+    if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#paint());
+  }
+
+  #renderNotice() {
+    const { answer, failure } = this.data;
+    if (failure) return html`<p class="notice error" role="alert">${failure}</p>`;
+    const text = answer ? this.emptyText(answer) : 'Drawing…';
+    return text ? html`<p class="notice muted">${text}</p>` : nothing;
+  }
+
+  #paint(): void {
+    this.#frame = 0;
+    const canvas = this.querySelector('canvas') as HTMLCanvasElement;
+    const painter = new Painter(canvas, this.size.width, this.size.height);
+    if (this.data.answer) this.draw(painter, this.data.answer);
+  }
+
+  #measure(): void {
+    const { clientWidth: width, clientHeight: height } = this.viewport;
+    if (width !== this.size.width || height !== this.size.height) this.size = { width, height };
+  }
+
+  /** The ratio changes when the window moves to another screen. */
+  #watchPixelRatio(): void {
+    const onChange = () => {
+      this.#watchPixelRatio();
+      this.requestUpdate();
+    };
+    const query = matchMedia(`(resolution: ${String(devicePixelRatio)}dppx)`);
+    query.addEventListener('change', onChange, { once: true, signal: this.#connection.signal });
+  }
+
+  #placeTip(): void {
+    const tip = this.querySelector<HTMLElement>('.chart-tip');
+    const point = this.followsCursor ? this.#cursorPoint() : this.pointer;
+    if (!tip || !point) return;
+    const { left, top } = this.viewport.getBoundingClientRect();
+    const around = new DOMRect(left + point.x - TIP_GAP, top + point.y + TIP_GAP, 2 * TIP_GAP, 0);
+    placePopover(tip, around, 'beside');
+  }
+
+  #cursorPoint(): Point | null {
+    const { answer } = this.data;
+    const box = answer && this.cursor !== null ? this.boxOf(this.cursor, answer) : null;
+    return box && { x: (box.left + box.right) / 2, y: box.bottom };
+  }
+
+  #onPointerMove(event: PointerEvent): void {
+    this.pointer = this.pointOf(event);
+    this.followsCursor = false;
+  }
+
+  #onKeyDown(event: KeyboardEvent): void {
+    const { answer } = this.data;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!answer || !this.onKey(event, answer)) return;
+    event.preventDefault();
+    this.followsCursor = true;
+  }
+}

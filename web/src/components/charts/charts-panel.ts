@@ -1,0 +1,293 @@
+// The panel above the table: a choice of chart, what it shows, and the view's time range.
+
+import { css, html, nothing, type PropertyValues } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { literal, html as staticHtml } from 'lit/static-html.js';
+import type { DataSetInfo, TableInfo } from '../../protocol/data-set.js';
+import type { ViewResult } from '../../protocol/results.js';
+import type { Session } from '../../protocol/session.js';
+import type { ChartSettings, FullView, KeyPath, ViewRange } from '../../protocol/view.js';
+import { Component } from '../component.js';
+import { define } from '../define.js';
+import { icons } from '../icons.js';
+import { openMenu } from '../menu.js';
+import type { ChartOwner, Subject } from './chart.js';
+import { candidatesOf, choiceMenu, chosenLabel, type FieldChoice } from './field-choice.js';
+import './flame-graph.js';
+import { renderFocusChip } from './flame-tools.js';
+import { rangeOf, sameSpan, spanOf } from './framing.js';
+import './lanes.js';
+import { renderRangeTools } from './range-tools.js';
+import { showRangeDialog } from './range-dialog.js';
+import './splitter.js';
+import { TimeNavigator } from './time-navigator.js';
+import './timeline.js';
+
+const TITLES = { timeline: 'Timeline', lanes: 'Lanes', flame: 'Flame graph' } as const;
+type Kind = keyof typeof TITLES;
+const TAGS = {
+  timeline: literal`tp-timeline`,
+  lanes: literal`tp-lanes`,
+  flame: literal`tp-flame-graph`,
+};
+
+const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** Whether a view differs from another, but only in what no chart shows. */
+function differsInLooks(a: FullView, b: FullView): boolean {
+  const charted = (view: FullView) =>
+    JSON.stringify({
+      ...view,
+      expansion: undefined,
+      columns: view.columns.map((column) => ({ ...column, width: undefined, bar: undefined })),
+    });
+  return JSON.stringify(a) !== JSON.stringify(b) && charted(a) === charted(b);
+}
+
+export class ChartsPanel extends Component {
+  static override styles = css`
+    tp-charts {
+      display: flex;
+      flex: 0 1 auto;
+      flex-direction: column;
+      min-height: 38px;
+      border-bottom: 1px solid var(--tracepivot-border);
+      > .chart-bar {
+        display: flex;
+        flex: none;
+        flex-wrap: wrap;
+        align-items: center;
+        gap: 2px 4px;
+        min-height: 38px;
+        padding: 5px 12px 5px 6px;
+        > button {
+          max-width: 220px;
+        }
+        b {
+          color: var(--tracepivot-text);
+          font-weight: 400;
+        }
+        .focus {
+          max-width: 260px;
+        }
+        .range > .edit {
+          margin: 0 -2px 0 -5px;
+          color: inherit;
+          font-variant-numeric: tabular-nums;
+        }
+      }
+      [role='tablist'] {
+        display: flex;
+        margin-right: 8px;
+      }
+      [role='tab'][aria-selected='true'] {
+        color: var(--tracepivot-text);
+        font-weight: 600;
+      }
+      > [role='tabpanel'] {
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+        overflow: hidden;
+      }
+    }
+  `;
+
+  @property({ attribute: false }) session!: Session;
+  @property({ attribute: false }) info!: DataSetInfo;
+  @property({ attribute: false }) result!: ViewResult;
+  @property({ attribute: false }) selection: KeyPath | null = null;
+  /** Whether a newer view is on its way. */
+  @property({ attribute: false }) isComputing = false;
+  @property() theme: 'light' | 'dark' = 'light';
+
+  @state() private valueName = '';
+  @state() private heights: Partial<Record<Kind, number | null>> = {};
+
+  #subject!: Subject;
+  /** The chart that opens again after the panel was collapsed. */
+  #lastKind: Kind | null = null;
+
+  readonly #navigator = new TimeNavigator(this, (range) => {
+    const isNew = this.isComputing || !sameSpan(range, spanOf(this.result.view.range));
+    if (isNew) this.#owner.change({ range: rangeOf(range) });
+  });
+
+  readonly #owner: ChartOwner = {
+    change: (changes) =>
+      this.#send('tp-view-change', { view: { ...this.result.view, ...changes } }),
+    select: (selection) => this.#send('tp-select', selection),
+    name: (value) => (this.valueName = value),
+  };
+
+  get #table(): TableInfo | undefined {
+    return this.info.tables.find(({ id }) => id === this.result.view.table);
+  }
+
+  /** The charts that the table can have. */
+  get #kinds(): Kind[] {
+    const { hasTime = false, hasLanes = false } = this.#table ?? {};
+    const possible = { timeline: hasTime, lanes: hasTime && hasLanes, flame: true };
+    return (Object.keys(TITLES) as Kind[]).filter((kind) => possible[kind]);
+  }
+
+  /** Null while it is collapsed. */
+  get #kind(): Kind | null {
+    const { chart, groups } = this.result.view;
+    if (chart?.kind === 'none') return null;
+    if (chart?.kind && this.#kinds.includes(chart.kind)) return chart.kind;
+    if (this.#table?.hasTime) return 'timeline';
+    return groups.length > 0 ? 'flame' : null;
+  }
+
+  /** Goes to the chart, or to its tab if it is collapsed. */
+  override focus(): void {
+    const target = this.querySelector('.viewport') ?? this.querySelector('[role=tab]');
+    (target as HTMLElement | null)?.focus();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const { session, info, result } = this;
+    const before = changed.get('result');
+    const isOther = changed.has('session');
+    if (isOther || (before && !differsInLooks(before.view, result.view))) {
+      this.#subject = { session, view: result.view };
+    }
+    if (isOther || ((before || changed.has('isComputing')) && !this.isComputing)) {
+      this.#navigator.follow(info, spanOf(result.view.range));
+    }
+    this.#lastKind = this.#kind ?? this.#lastKind;
+  }
+
+  protected override render() {
+    const kind = this.#kind;
+    const { focus } = this.result.view;
+    const unfocus = () => this.#owner.change({ focus: undefined, expansion: undefined });
+    return html`<div class="chart-bar">
+        ${this.#renderToggle(kind)}
+        <div role="tablist" aria-label="Chart" @keydown=${this.#onTabKey}>
+          ${this.#kinds.map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
+        </div>
+        ${kind === 'timeline' || kind === 'flame' ? this.#renderChoice('value') : nothing}
+        ${kind === 'flame' ? this.#renderChoice('color') : nothing}
+        <span class="spacer"></span>
+        ${focus ? renderFocusChip(focus, unfocus) : nothing}
+        ${
+          this.#table?.hasTime
+            ? renderRangeTools(this.#navigator, {
+                canZoom: kind === 'timeline' || kind === 'lanes',
+                edit: () => this.#editRange(),
+              })
+            : nothing
+        }
+      </div>
+      ${kind ? this.#renderPanel(kind) : nothing}`;
+  }
+
+  #renderToggle(kind: Kind | null) {
+    const reopened = this.#kinds.find((each) => each === this.#lastKind) ?? this.#kinds[0];
+    const label = kind ? 'Hide the chart' : 'Show the chart';
+    return html`<button
+      class="quiet"
+      aria-label=${label}
+      title=${label}
+      @click=${() => this.#setChart({ kind: kind ? 'none' : reopened })}
+    >
+      ${kind ? icons.down : icons.right}
+    </button>`;
+  }
+
+  #renderTab(kind: Kind, isTabStop: boolean) {
+    return html`<button
+      class="quiet"
+      role="tab"
+      aria-selected=${kind === this.#kind}
+      tabindex=${isTabStop ? 0 : -1}
+      @click=${() => this.#setChart({ kind })}
+    >
+      ${TITLES[kind]}
+    </button>`;
+  }
+
+  #renderChoice(setting: 'value' | 'color') {
+    const { result, session } = this;
+    const isValue = setting === 'value';
+    const choice: FieldChoice = {
+      label: isValue ? (this.#kind === 'flame' ? 'Width' : 'Value') : 'Colour',
+      automatic: isValue ? 'Automatic' : result.compared ? 'Change' : 'Name',
+      current: result.view.chart?.[setting],
+      candidates: candidatesOf(result, this.#table),
+      session,
+      choose: (field) => this.#setChart({ [setting]: field }),
+    };
+    const text = chosenLabel(choice) ?? ((isValue && this.valueName) || choice.automatic);
+    const open = (event: Event) =>
+      openMenu(event.currentTarget as Element, choiceMenu(this, choice));
+    return html`<button class="quiet" aria-haspopup="menu" @click=${open}>
+      ${choice.label} <b class="clipped">${text}</b> ${icons.down}
+    </button>`;
+  }
+
+  #renderPanel(kind: Kind) {
+    const resize = (height: number | null) => (this.heights = { ...this.heights, [kind]: height });
+    const measure = () => this.querySelector('.viewport')?.clientHeight ?? 0;
+    // A chart keeps its last answer, its cursor and its height, none of which suit another table.
+    const chart = keyed(this.#table, this.#renderChart(kind));
+    return html`<div role="tabpanel" aria-label=${TITLES[kind]} @keydown=${this.#onChartKey}>
+        ${chart}
+      </div>
+      <tp-splitter .measure=${measure} .resize=${resize}></tp-splitter>`;
+  }
+
+  #renderChart(kind: Kind) {
+    const tag = TAGS[kind];
+    return staticHtml`<${tag}
+      .owner=${this.#owner}
+      .subject=${this.#subject}
+      .selection=${this.selection}
+      .theme=${this.theme}
+      .height=${this.heights[kind] ?? null}
+      .navigator=${this.#navigator}
+      .framing=${this.#navigator.framing}
+    ></${tag}>`;
+  }
+
+  #setChart(changes: ChartSettings): void {
+    this.#owner.change({ chart: { ...this.result.view.chart, ...changes } });
+  }
+
+  #editRange(): void {
+    const { range, whole } = this.#navigator.framing;
+    showRangeDialog(this, range ?? whole, async (typed: ViewRange) => {
+      const { version, table } = this.result.view;
+      // The engine reads the times, so a trial keeps its complaint next to what was typed.
+      await this.session.query({ version, table, range: typed, columns: ['count()'] });
+      this.#owner.change({ range: typed });
+    });
+  }
+
+  #onTabKey(event: KeyboardEvent): void {
+    const step = TAB_STEPS[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    const tabs = [...this.querySelectorAll<HTMLElement>('[role=tab]')];
+    const tab = tabs.at((tabs.indexOf(event.target as HTMLElement) + step) % tabs.length);
+    tab?.focus();
+    tab?.click();
+  }
+
+  #onChartKey(event: KeyboardEvent): void {
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+    const isTyping = event.target instanceof HTMLInputElement;
+    if (event.key !== 'r' || !isPlain || isTyping || !this.#table?.hasTime) return;
+    event.preventDefault();
+    this.#editRange();
+  }
+
+  #send(type: 'tp-view-change' | 'tp-select', detail: object): void {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+define('tp-charts', ChartsPanel);

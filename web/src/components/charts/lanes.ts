@@ -1,0 +1,295 @@
+// The rows themselves, as bars on their lanes, nested by depth.
+
+import { state } from 'lit/decorators.js';
+import type { LanesResult, RowDetail } from '../../protocol/results.js';
+import { plural } from '../../state/amounts.js';
+import { define } from '../define.js';
+import { BarRows, STEPS_ALONG } from './bar-rows.js';
+import type { Tip } from './chart-tip.js';
+import type { Point } from './chart.js';
+import type { Span } from './framing.js';
+import { Latest } from './latest.js';
+import type { Box, Painter } from './painter.js';
+import { AXIS_HEIGHT, TimeChart } from './time-chart.js';
+
+const ROW_HEIGHT = 17;
+const LANE_PADDING = 3;
+const LABEL_LEFT = 20;
+const POINTER_REACH = 3;
+/** The columns that a tooltip shows, of those that the row has. */
+const TIP_COLUMNS = ['start', 'time', 'duration', 'self_time', 'value', 'weight', 'state'];
+
+interface Data extends LanesResult {
+  window: Span;
+  pixels: number;
+  /** The first row of each lane in `bars`. */
+  firstRows: number[];
+  bars: BarRows;
+}
+
+/** A lane's place in the content. */
+interface Strip {
+  lane: number;
+  top: number;
+  bottom: number;
+  rowCount: number;
+}
+
+/** A bar, or the label of a lane. */
+type Item = { bar: number } | { lane: number };
+
+function indexed(result: LanesResult, window: Span, pixels: number): Data {
+  const { lanes, laneIndexes, depths, lefts, rights } = result;
+  let rowCount = 0;
+  const firstRows = lanes.map(({ depthCount }) => (rowCount += depthCount) - depthCount);
+  const bars = new BarRows(
+    lefts.length,
+    (bar) => (firstRows[laneIndexes[bar] ?? 0] ?? 0) + (depths[bar] ?? 0),
+    (bar) => lefts[bar] ?? 0,
+    (bar) => rights[bar] ?? 0,
+  );
+  return { ...result, window, pixels, firstRows, bars };
+}
+
+export class Lanes extends TimeChart<Data, Item> {
+  protected readonly label = 'Lanes';
+  protected readonly tallest = 300;
+  protected readonly scrolls = true;
+
+  /** The labels of the lanes that show their first level only. */
+  @state() private folded: ReadonlySet<string> = new Set();
+  @state() private chosenRow: number | null = null;
+
+  readonly #details = new Latest<{ row: number; details: RowDetail[] }>(this);
+  #shown: Data | null = null;
+
+  protected get gutter(): number {
+    return Math.round(Math.min(this.size.width * 0.22, 200));
+  }
+
+  protected contentHeight(data: Data): number {
+    const note = data.omittedLanes > 0 ? ROW_HEIGHT + 2 * LANE_PADDING : 0;
+    return (this.#strips(data).at(-1)?.bottom ?? 0) + note + AXIS_HEIGHT;
+  }
+
+  protected request(): void {
+    const { subject, selection, plotWidth: pixels } = this;
+    const { window } = this.framing;
+    const question = [subject, window.start, window.end, pixels, JSON.stringify(selection)];
+    this.data.ask(question, async (signal) => {
+      const request = { window, pixels, highlight: selection ?? undefined };
+      return indexed(await subject.session.lanes(request, signal), window, pixels);
+    });
+    this.#carryCursor();
+    const item = this.pointedItem;
+    const row = item && 'bar' in item ? this.data.answer?.rows[item.bar] : undefined;
+    if (row === undefined) return;
+    this.#details.ask([subject, row], async () => ({
+      row,
+      details: await subject.session.rowDetails(row),
+    }));
+  }
+
+  protected emptyText({ lefts }: Data): string | null {
+    return lefts.length === 0 ? 'No rows in this stretch of time.' : null;
+  }
+
+  protected draw(painter: Painter, data: Data): void {
+    const { plot, scrolled } = this;
+    const strips = this.#strips(data);
+    const visible = strips.filter(
+      ({ top, bottom }) => bottom > scrolled && top < scrolled + plot.bottom,
+    );
+    painter.clipped({ ...plot, left: 0 }, () => {
+      for (const strip of visible) this.#drawHeader(painter, strip, data);
+      if (data.omittedLanes === 0) return;
+      const text = `${plural(data.omittedLanes, 'more lane')}. Filter the view to see them.`;
+      const y = (strips.at(-1)?.bottom ?? 0) - scrolled + LANE_PADDING + ROW_HEIGHT / 2;
+      painter.text(text, LABEL_LEFT + 4, y, painter.color('warning'));
+    });
+    painter.clipped(plot, () => {
+      for (const strip of visible) this.#drawBars(painter, strip, data);
+      const item = this.pointedItem;
+      const pointed = item && 'bar' in item ? this.boxOf(item, data) : null;
+      if (pointed) painter.outline(pointed, painter.color('text'));
+    });
+    this.drawTime(painter);
+  }
+
+  protected itemAt(point: Point, data: Data): Item | null {
+    const y = point.y + this.scrolled;
+    const strip = this.#strips(data).find(({ bottom }) => y < bottom);
+    if (!strip || point.y >= this.plot.bottom) return null;
+    if (point.x < this.gutter) return { lane: strip.lane };
+    const depth = Math.floor((y - strip.top - LANE_PADDING) / ROW_HEIGHT);
+    if (depth < 0 || depth >= strip.rowCount) return null;
+    const { offset, scale } = this.#placement(data);
+    const row = (data.firstRows[strip.lane] ?? 0) + depth;
+    const bar = data.bars.nearest(row, (point.x - offset) / scale, POINTER_REACH / scale);
+    return bar === null ? null : { bar };
+  }
+
+  protected boxOf(item: Item, data: Data): Box | null {
+    if (!('bar' in item)) return null;
+    const strip = this.#strips(data)[data.laneIndexes[item.bar] ?? -1];
+    return strip ? this.#barBox(item.bar, strip, data, this.#placement(data)) : null;
+  }
+
+  protected tipOf(item: Item, data: Data): Tip | null {
+    if ('lane' in item) {
+      const { label = '', depthCount = 0 } = data.lanes[item.lane] ?? {};
+      const action = this.folded.has(label) ? 'unfold' : 'fold';
+      return { title: label, lines: [], note: depthCount > 1 ? `Click to ${action}` : undefined };
+    }
+    const { bar } = item;
+    const known = this.#details.answer;
+    const details = known && known.row === data.rows[bar] ? known.details : [];
+    const lane = data.lanes[data.laneIndexes[bar] ?? 0]?.label ?? '';
+    const count = data.rowCounts[bar] ?? 1;
+    return {
+      title: data.labels[bar] || lane,
+      lines: details.filter(({ column }) => TIP_COLUMNS.includes(column)),
+      note: count > 1 ? `The longest of ${plural(count, 'row')} here, on ${lane}` : `On ${lane}`,
+    };
+  }
+
+  protected onClick(point: Point, data: Data): void {
+    const item = this.itemAt(point, data);
+    if (!item) return;
+    if ('lane' in item) return this.#toggleFold(item.lane, data);
+    this.cursor = item;
+    this.#choose(item.bar, data);
+  }
+
+  protected onKey(event: KeyboardEvent, data: Data): boolean {
+    const { key } = event;
+    const bar = this.cursor && 'bar' in this.cursor ? this.cursor.bar : null;
+    const steps = STEPS_ALONG[key];
+    if (steps !== undefined || key === 'ArrowUp' || key === 'ArrowDown') {
+      if (bar === null) this.#moveTo(this.#barAcross(-1, 1, 0, data), data);
+      else if (steps !== undefined) this.#moveTo(data.bars.beside(bar, steps), data);
+      else this.#moveAcross(bar, key === 'ArrowUp' ? -1 : 1, data);
+    } else if (key === 'Enter' && bar !== null) {
+      this.#choose(bar, data);
+    } else if (key === ' ' && bar !== null) {
+      const lane = data.laneIndexes[bar] ?? 0;
+      this.#toggleFold(lane, data);
+      this.#moveTo(data.bars.nearest(data.firstRows[lane] ?? 0, data.lefts[bar] ?? 0), data);
+    } else {
+      return this.onTimeKey(event);
+    }
+    return true;
+  }
+
+  /** A new answer numbers its bars anew, so the cursor goes by its row. */
+  #carryCursor(): void {
+    const { answer } = this.data;
+    if (answer === this.#shown) return;
+    const row =
+      this.cursor && 'bar' in this.cursor ? this.#shown?.rows[this.cursor.bar] : undefined;
+    const bar = answer && row !== undefined ? answer.rows.indexOf(row) : -1;
+    this.cursor = bar < 0 ? null : { bar };
+    this.#shown = answer;
+  }
+
+  #choose(bar: number, { rows }: Data): void {
+    this.chosenRow = rows[bar] ?? null;
+    if (this.chosenRow !== null) this.owner.select({ row: this.chosenRow });
+  }
+
+  #toggleFold(lane: number, { lanes }: Data): void {
+    const folded = new Set(this.folded);
+    const label = lanes[lane]?.label ?? '';
+    if (!folded.delete(label)) folded.add(label);
+    this.folded = folded;
+  }
+
+  #moveTo(bar: number | null, data: Data): void {
+    if (bar === null) return;
+    this.cursor = { bar };
+    const box = this.boxOf(this.cursor, data);
+    if (box) this.scrollToBox(box, this.plot.bottom);
+  }
+
+  #moveAcross(bar: number, step: number, data: Data): void {
+    const row = (data.firstRows[data.laneIndexes[bar] ?? 0] ?? 0) + (data.depths[bar] ?? 0);
+    const middle = ((data.lefts[bar] ?? 0) + (data.rights[bar] ?? 0)) / 2;
+    this.#moveTo(this.#barAcross(row, step, middle, data), data);
+  }
+
+  /** The bar closest to `x` in the next row up or down that has any on display. */
+  #barAcross(from: number, step: number, x: number, data: Data): number | null {
+    for (let row = from + step; row >= 0 && row < data.bars.rowCount; row += step) {
+      const bar = data.bars.nearest(row, x);
+      if (bar === null) continue;
+      const isFolded = this.folded.has(data.lanes[data.laneIndexes[bar] ?? 0]?.label ?? '');
+      if (!isFolded || data.depths[bar] === 0) return bar;
+    }
+    return null;
+  }
+
+  #strips({ lanes }: Data): Strip[] {
+    let bottom = 0;
+    return lanes.map(({ label, depthCount }, lane) => {
+      const rowCount = this.folded.has(label) ? Math.min(depthCount, 1) : depthCount;
+      const top = bottom;
+      bottom += Math.max(rowCount, 1) * ROW_HEIGHT + 2 * LANE_PADDING;
+      return { lane, top, bottom, rowCount };
+    });
+  }
+
+  /** Maps the answer's pixels to the canvas, whose window may have moved on since. */
+  #placement({ window, pixels }: Data): { offset: number; scale: number } {
+    const offset = this.xOf(window.start);
+    return { offset, scale: (this.xOf(window.end) - offset) / pixels };
+  }
+
+  #barBox(bar: number, strip: Strip, data: Data, { offset = 0, scale = 1 }): Box {
+    const top = strip.top - this.scrolled + LANE_PADDING + (data.depths[bar] ?? 0) * ROW_HEIGHT;
+    const left = Math.max(offset + (data.lefts[bar] ?? 0) * scale, this.gutter - 1);
+    const right = Math.min(offset + (data.rights[bar] ?? 0) * scale, this.size.width);
+    return { left, right: Math.max(right, left + 1), top, bottom: top + ROW_HEIGHT };
+  }
+
+  #drawHeader(painter: Painter, strip: Strip, data: Data): void {
+    const { label = '', depthCount = 0 } = data.lanes[strip.lane] ?? {};
+    const bottom = strip.bottom - this.scrolled;
+    // The label stays in sight for as long as its lane is.
+    const pinned = Math.max(strip.top - this.scrolled, 0) + LANE_PADDING;
+    const top = Math.min(pinned, bottom - LANE_PADDING - ROW_HEIGHT);
+    painter.fill({ ...this.plot, left: 0, top: bottom - 1, bottom }, painter.color('rule'));
+    painter.label(label, { left: LABEL_LEFT, right: this.gutter, top, bottom: top + ROW_HEIGHT });
+    if (depthCount < 2) return;
+    const { context } = painter;
+    const [x, y] = [LABEL_LEFT - 4, top + ROW_HEIGHT / 2];
+    const arms = this.folded.has(label) ? [-1.5, -3, 1.5, 0, -1.5, 3] : [-3, -1.5, 0, 1.5, 3, -1.5];
+    context.beginPath();
+    for (let at = 0; at < arms.length; at += 2) {
+      context.lineTo(x + (arms[at] ?? 0), y + (arms[at + 1] ?? 0));
+    }
+    context.strokeStyle = painter.color('muted');
+    context.lineWidth = 1.5;
+    context.stroke();
+  }
+
+  #drawBars(painter: Painter, strip: Strip, data: Data): void {
+    const placement = this.#placement(data);
+    const hidden = Math.floor((this.scrolled - strip.top - LANE_PADDING) / ROW_HEIGHT);
+    const end = Math.min(hidden + 2 + this.size.height / ROW_HEIGHT, strip.rowCount);
+    for (let depth = Math.max(hidden, 0); depth < end; depth++) {
+      for (const bar of data.bars.in((data.firstRows[strip.lane] ?? 0) + depth)) {
+        const box = this.#barBox(bar, strip, data, placement);
+        const isFaded = this.selection !== null && !data.highlighted[bar];
+        const isMerged = (data.rowCounts[bar] ?? 1) > 1;
+        const hasRoom = box.right - box.left > 8 && !isMerged;
+        const color = painter.seriesColor(data.ranks[bar] ?? -1);
+        const fill = painter.tint(color, isFaded ? 0.15 : hasRoom ? 0.5 : 0.75);
+        const text = isMerged ? '' : (data.labels[bar] ?? '');
+        painter.bar(box, fill, text, painter.color(isFaded ? 'muted' : 'text'));
+        if (data.rows[bar] === this.chosenRow) painter.outline(box, painter.color('accent'), 2);
+      }
+    }
+  }
+}
+
+define('tp-lanes', Lanes);

@@ -1,0 +1,126 @@
+// Draws on a canvas in CSS pixels and the theme's colours, with edges on device pixels.
+
+import { seriesVariable } from '../theme.js';
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** How many pixels a bar needs before it gets a label. */
+const NARROWEST_LABEL = 26;
+const LABEL_INSET = 4;
+/** No glyph is narrower, so it bounds how much of a huge text is worth measuring. */
+const NARROWEST_GLYPH = 3;
+
+/** The CSS colour that is a share of one colour and the rest another. */
+export function mix(color: string, share: number, other: string): string {
+  return `color-mix(in srgb, ${color} ${String(Math.round(share * 100))}%, ${other})`;
+}
+
+export class Painter {
+  readonly context: CanvasRenderingContext2D;
+  readonly #style: CSSStyleDeclaration;
+  readonly #colors = new Map<string, string>();
+
+  /** Sizes and clears the canvas. */
+  constructor(canvas: HTMLCanvasElement, width: number, height: number) {
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    canvas.style.width = `${String(canvas.width / devicePixelRatio)}px`;
+    canvas.style.height = `${String(canvas.height / devicePixelRatio)}px`;
+    this.#style = getComputedStyle(canvas);
+    this.context = canvas.getContext('2d') as CanvasRenderingContext2D;
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.font = `11px ${this.#style.fontFamily}`;
+    this.context.textBaseline = 'middle';
+  }
+
+  /** The theme's colour `--tracepivot-NAME`. */
+  color(name: string): string {
+    return this.#variable(`--tracepivot-${name}`);
+  }
+
+  seriesColor(rank: number): string {
+    return this.#variable(seriesVariable(rank));
+  }
+
+  /** A colour faded towards the background, so that text can be read on it. */
+  tint(color: string, share: number): string {
+    return mix(color, share, this.color('background'));
+  }
+
+  /** However thin the box is, it covers a device pixel. */
+  fill({ left, top, right, bottom }: Box, color: string, opacity = 1): void {
+    const snap = (at: number) => Math.round(at * devicePixelRatio) / devicePixelRatio;
+    const size = (from: number, to: number) =>
+      Math.max(snap(to) - snap(from), 1 / devicePixelRatio);
+    this.context.fillStyle = color;
+    this.context.globalAlpha = opacity;
+    this.context.fillRect(snap(left), snap(top), size(left, right), size(top, bottom));
+    this.context.globalAlpha = 1;
+  }
+
+  /** A border on the inside of a box. */
+  outline(box: Box, color: string, width = 1): void {
+    this.fill({ ...box, bottom: box.top + width }, color);
+    this.fill({ ...box, top: box.bottom - width }, color);
+    this.fill({ ...box, right: box.left + width }, color);
+    this.fill({ ...box, left: box.right - width }, color);
+  }
+
+  text(text: string, x: number, y: number, color: string, align: CanvasTextAlign = 'left'): void {
+    this.context.fillStyle = color;
+    this.context.textAlign = align;
+    this.context.fillText(text, Math.round(x), Math.round(y));
+  }
+
+  /** As much of a text as fits in a box. */
+  label(text: string, { left, top, right, bottom }: Box, color = this.color('text')): void {
+    if (right - left < NARROWEST_LABEL) return;
+    const fitted = this.#fit(text, right - left - 2 * LABEL_INSET);
+    this.text(fitted, left + LABEL_INSET, (top + bottom) / 2, color);
+  }
+
+  /** A bar with a hairline between it and its neighbours, and a label. */
+  bar(box: Box, color: string, text: string, textColor?: string): void {
+    const gap = box.right - box.left > 3 ? 1 : 0;
+    this.fill({ ...box, right: box.right - gap, bottom: box.bottom - 1 }, color);
+    this.label(text, box, textColor);
+  }
+
+  widthOf(text: string): number {
+    return this.context.measureText(text).width;
+  }
+
+  clipped({ left, top, right, bottom }: Box, draw: () => void): void {
+    this.context.save();
+    this.context.beginPath();
+    this.context.rect(left, top, right - left, bottom - top);
+    this.context.clip();
+    draw();
+    this.context.restore();
+  }
+
+  #variable(name: string): string {
+    const color = this.#colors.get(name) ?? this.#style.getPropertyValue(name);
+    this.#colors.set(name, color);
+    return color;
+  }
+
+  #fit(text: string, room: number): string {
+    const most = Math.ceil(room / NARROWEST_GLYPH);
+    if (text.length <= most && this.widthOf(text) <= room) return text;
+    const glyphs = Array.from(text.slice(0, most));
+    const cut = (count: number) => `${glyphs.slice(0, count).join('')}…`;
+    let [fits, overflows] = [0, glyphs.length];
+    while (overflows - fits > 1) {
+      const middle = (fits + overflows) >> 1;
+      if (this.widthOf(cut(middle)) <= room) fits = middle;
+      else overflows = middle;
+    }
+    return fits > 0 ? cut(fits) : '';
+  }
+}

@@ -1,0 +1,15 @@
+// The charts' keys, for the sheet. They work while a chart has the focus.
+
+export const CHART_SHORTCUTS: [keys: string, action: string][] = [
+  ['↑ ↓ ← →', 'Move, and read the values'],
+  ['Shift+← Shift+→', 'Brush the timeline'],
+  ['W S', 'Zoom time in, out'],
+  ['A D', 'Pan the range'],
+  ['R', 'Type the range'],
+  ['0', 'Clear the range, or the zoom'],
+  ['Enter', "A bar's details, or zoom to a frame"],
+  ['Backspace', 'Zoom out of a frame'],
+  ['Space', 'Fold a lane, or select a frame'],
+  ['< >', "A frame's callers, callees"],
+  ['/', 'Search the frames'],
+];

@@ -1,0 +1,223 @@
+// The base of the charts that run along time: their axis, their brush, and the gestures and keys
+// that brush, zoom and pan.
+
+import { property } from 'lit/decorators.js';
+import { Chart, type Point } from './chart.js';
+import {
+  brushed,
+  brushTime,
+  cleared,
+  type Framing,
+  isBrushed,
+  panned,
+  shareAt,
+  zoomed,
+  zoomedIn,
+} from './framing.js';
+import type { Box, Painter } from './painter.js';
+import { timeText, timeTicks } from './scales.js';
+import type { TimeNavigator } from './time-navigator.js';
+
+export const AXIS_HEIGHT = 24;
+const RIGHT_MARGIN = 12;
+/** A press that moves fewer pixels is a click. */
+const DRAG_THRESHOLD = 4;
+const EDGE_REACH = 5;
+/** How many pixels of wheel travel double or halve the window. */
+const WHEEL_DOUBLING = 300;
+const WHEEL_LINE = 33;
+const PAN_STEP = 0.1;
+
+const KEYS: Partial<Record<string, (framing: Framing) => Framing>> = {
+  '+': zoomedIn,
+  '=': zoomedIn,
+  w: zoomedIn,
+  '-': (framing) => zoomed(framing, 2),
+  s: (framing) => zoomed(framing, 2),
+  a: (framing) => panned(framing, -PAN_STEP),
+  d: (framing) => panned(framing, PAN_STEP),
+  '0': cleared,
+};
+
+interface Drag {
+  from: Point;
+  before: Framing;
+  /** The end of the range that stays, or null to pan. */
+  anchor: bigint | null;
+  hasMoved: boolean;
+}
+
+export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
+  @property({ attribute: false }) navigator!: TimeNavigator;
+  @property({ attribute: false }) framing!: Framing;
+
+  #drag: Drag | null = null;
+
+  /** The width of what is left of the plot. */
+  protected abstract readonly gutter: number;
+  /** Whether the wheel is needed for scrolling. */
+  protected abstract readonly scrolls: boolean;
+  protected abstract onClick(point: Point, data: Data): void;
+
+  protected get plot(): Box {
+    const { width, height } = this.size;
+    const right = Math.max(width - RIGHT_MARGIN, this.gutter + 1);
+    return { left: this.gutter, top: 0, right, bottom: height - AXIS_HEIGHT };
+  }
+
+  protected get plotWidth(): number {
+    return this.plot.right - this.plot.left;
+  }
+
+  protected override get pointedItem(): Item | null {
+    return this.#drag?.hasMoved ? null : super.pointedItem;
+  }
+
+  protected xOf(time: bigint): number {
+    return this.gutter + shareAt(this.framing.window, time) * this.plotWidth;
+  }
+
+  protected shareOf({ x }: Point): number {
+    return (x - this.gutter) / this.plotWidth;
+  }
+
+  protected isInPlot({ x, y }: Point): boolean {
+    const { left, right, bottom } = this.plot;
+    return x >= left && x < right && y < bottom;
+  }
+
+  protected override firstUpdated(): void {
+    const { viewport } = this;
+    viewport.addEventListener('pointerdown', (event) => this.#onPress(event));
+    viewport.addEventListener('pointermove', (event) => this.#onMove(event));
+    viewport.addEventListener('pointerup', (event) => this.#onRelease(event));
+    viewport.addEventListener('pointercancel', () => this.#cancelDrag());
+    viewport.addEventListener('wheel', (event) => this.#onWheel(event), { passive: false });
+    viewport.addEventListener('dblclick', (event) => {
+      const point = this.pointOf(event);
+      if (this.isInPlot(point)) this.navigator.commit(zoomedIn(this.framing, this.shareOf(point)));
+    });
+  }
+
+  /** The keys that all time charts have. */
+  protected onTimeKey({ key }: KeyboardEvent): boolean {
+    if (key === 'Escape') return this.#cancelDrag();
+    const change = KEYS[key.toLowerCase()];
+    if (change) this.navigator.nudge(change(this.navigator.framing));
+    return change !== undefined;
+  }
+
+  /** Goes over whatever else is drawn. */
+  protected drawTime(painter: Painter): void {
+    this.#drawAxis(painter);
+    const { range } = this.framing;
+    if (!range || !isBrushed(this.framing)) return;
+    const { plot } = this;
+    const left = Math.max(this.xOf(range.start), plot.left);
+    const right = Math.min(Math.max(this.xOf(range.end), left + 2), plot.right);
+    painter.fill({ ...plot, right: left }, painter.color('background'), 0.66);
+    painter.fill({ ...plot, left: right }, painter.color('background'), 0.66);
+    painter.outline({ ...plot, left, right, bottom: plot.bottom + 1 }, painter.color('accent'));
+    const middle = (plot.top + plot.bottom) / 2;
+    for (const x of [left + 0.5, right - 0.5]) {
+      const grip = { left: x - 1.5, right: x + 1.5, top: middle - 9, bottom: middle + 9 };
+      painter.fill(grip, painter.color('accent'));
+    }
+  }
+
+  #drawAxis(painter: Painter): void {
+    const { left, right, bottom } = this.plot;
+    const { window } = this.framing;
+    const border = painter.color('border');
+    painter.fill({ left, right, top: bottom, bottom: bottom + 1 }, border);
+    const widest = Math.max(...timeTicks(window, 10).map((at) => painter.widthOf(timeText(at))), 0);
+    for (const time of timeTicks(window, this.plotWidth / (widest + 44))) {
+      const x = this.xOf(time);
+      const half = painter.widthOf(timeText(time)) / 2;
+      const center = Math.min(Math.max(x, half), this.size.width - half - 2);
+      painter.fill({ left: x, right: x + 1, top: bottom, bottom: bottom + 4 }, border);
+      painter.text(timeText(time), center, bottom + 13, painter.color('muted'), 'center');
+    }
+  }
+
+  /** If a point is on one end of the brush, the other end. */
+  #farEdge({ x }: Point): bigint | null {
+    const { range } = this.framing;
+    if (!range || !isBrushed(this.framing)) return null;
+    if (Math.abs(x - this.xOf(range.end)) <= EDGE_REACH) return range.start;
+    return Math.abs(x - this.xOf(range.start)) <= EDGE_REACH ? range.end : null;
+  }
+
+  #pansAt(event: PointerEvent): boolean {
+    const isOnAxis = this.pointOf(event).y >= this.plot.bottom;
+    return this.framing.range !== null && (event.shiftKey || isOnAxis);
+  }
+
+  #onPress(event: PointerEvent): void {
+    const from = this.pointOf(event);
+    // Past the width lies the scroll bar.
+    if (event.button !== 0 || from.x >= this.size.width) return;
+    const before = this.framing;
+    const anchor = this.#pansAt(event)
+      ? null
+      : (this.#farEdge(from) ?? brushTime(before, this.shareOf(from)));
+    this.#drag = { from, before, anchor, hasMoved: false };
+    this.viewport.setPointerCapture(event.pointerId);
+  }
+
+  #onMove(event: PointerEvent): void {
+    const point = this.pointOf(event);
+    const drag = this.#drag;
+    if (!drag) {
+      const overPlot = this.#farEdge(point) === null ? 'crosshair' : 'ew-resize';
+      const elsewhere = this.#pansAt(event) ? 'grab' : point.x < this.gutter ? '' : overPlot;
+      this.viewport.style.cursor = elsewhere;
+      return;
+    }
+    drag.hasMoved ||= Math.abs(point.x - drag.from.x) >= DRAG_THRESHOLD;
+    if (drag.hasMoved) this.navigator.preview(this.#dragged(drag, point));
+  }
+
+  #dragged({ from, before, anchor }: Drag, to: Point): Framing {
+    if (anchor !== null) return brushed(before, anchor, brushTime(before, this.shareOf(to)));
+    const share = (to.x - from.x) / this.plotWidth;
+    // The pointer holds a brush itself, but of a zoomed window it holds the content.
+    return panned(before, isBrushed(before) ? share : -share);
+  }
+
+  #onRelease(event: PointerEvent): void {
+    const drag = this.#drag;
+    this.#drag = null;
+    if (drag?.hasMoved) this.navigator.commit(this.#dragged(drag, this.pointOf(event)));
+    else if (drag && this.data.answer) this.onClick(drag.from, this.data.answer);
+  }
+
+  #cancelDrag(): boolean {
+    const drag = this.#drag;
+    this.#drag = null;
+    if (drag?.hasMoved) this.navigator.commit(drag.before);
+    return drag !== null;
+  }
+
+  #onWheel(event: WheelEvent): void {
+    const { framing } = this.navigator;
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
+    const across = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+    if (this.#drag || !(across ? framing.range : this.#zoomsBy(event))) return;
+    event.preventDefault();
+    const travel = unit * (across ? event.deltaX || event.deltaY : event.deltaY);
+    const share = Math.min(Math.max(this.shareOf(this.pointOf(event)), 0), 1);
+    const doublings = Math.min(Math.max(travel / WHEEL_DOUBLING, -2), 2);
+    this.navigator.nudge(
+      across ? panned(framing, travel / this.plotWidth) : zoomed(framing, 2 ** doublings, share),
+    );
+  }
+
+  /** A plain wheel is left to a host page that scrolls, unless the user has entered the chart. */
+  #zoomsBy({ ctrlKey, metaKey }: WheelEvent): boolean {
+    if (ctrlKey || metaKey) return true;
+    const { left, top, bottom } = (this.getRootNode() as ShadowRoot).host.getBoundingClientRect();
+    const fillsPage = window.parent === window && !left && !top && bottom >= innerHeight - 1;
+    return !this.scrolls && (fillsPage || this.viewport.matches(':focus'));
+  }
+}
