@@ -13,3 +13,6 @@ function(test_folder name)
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endfunction()
 
+test_folder(scan core_scan)
+test_folder(chrome plugin_chrome)
+test_folder(cpuprofile plugin_cpuprofile)

@@ -18,10 +18,14 @@ bool IsPlainDecimal(std::string_view word) {
   return digits > 0 && digits < kSurelyFinite && digits + 1 == word.size() && word.contains('.');
 }
 
-// As C, Python, JavaScript and the Windows runtime print them.
+// As C, Python, JavaScript and the Windows runtime print them, or too large for a real.
 bool IsNonFinite(std::string_view word) {
   if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
   const std::string lower = Lower(word);
+  const size_t mark = lower.find('e');
+  if (mark != std::string::npos) {
+    return ParseReal(word.substr(0, mark)) && ParseInteger(word.substr(mark + 1));
+  }
   return lower == "inf" || lower == "infinity" || lower == "nan" || lower.starts_with("nan(") ||
          lower.starts_with("1.#");
 }
