@@ -1,12 +1,15 @@
 // The searchable lists of a table's columns: to show, and to group by.
 
 import type { ColumnInfo } from '../protocol/data-set.js';
+import type { Field } from '../protocol/view.js';
 import type { Analysis } from '../state/analysis.js';
 import { splitName } from '../state/formula-text.js';
-import { addColumn, addGroup, changeField } from '../state/view-edits.js';
+import { addGroup, sameValue, toggleColumn } from '../state/view-edits.js';
 import { showDefinitionDialog } from './dialogs/definition-dialog.js';
 import { showFormulaDialog } from './dialogs/formula-dialog.js';
 import type { MenuAction, MenuSpec } from './menu.js';
+
+const COUNT = { name: 'count()', formula: 'count()', label: 'Count', description: '' };
 
 type Listed = Pick<ColumnInfo, 'label' | 'formula' | 'description'>;
 
@@ -14,47 +17,43 @@ function describe({ label, formula, description }: Listed): MenuAction {
   return { label, hint: formula === label ? '' : formula, description };
 }
 
-function visibilityItems(analysis: Analysis): MenuAction[] {
-  const { view, result } = analysis;
-  const byFormula = new Map(analysis.columns.map((column) => [column.formula, column]));
-  const shown = new Map(result.columns.map((info) => [info.index, info]));
-  const toggle = (edit: Parameters<Analysis['change']>[0]) => () => {
-    const done = analysis.change(edit);
-    analysis.attempt(done);
-    return done;
-  };
-  const inView = view.columns.map((column, index): MenuAction => {
-    const info = shown.get(index);
+/** The view's own columns, hidden ones too, and then the table's others. */
+function candidatesOf({ view, result, columns }: Analysis): [MenuAction, Field][] {
+  const byFormula = new Map(columns.map((column) => [column.formula, column]));
+  const inView = view.columns.map((column, index): [MenuAction, Field] => {
+    const info = result.columns.find((shown) => shown.index === index);
     const { body, name } = splitName(column.formula);
-    const changes = { hidden: info && shown.size > 1 ? true : undefined };
-    const target = { index, sortIndex: null };
-    return {
-      label: info?.label ?? column.label ?? (name || (byFormula.get(body)?.label ?? body)),
-      hint: column.compare ? info?.detail : body,
-      checked: info !== undefined,
-      toggle: toggle((current) => changeField(current, 'columns', target, changes)),
-    };
+    const label = info?.label ?? column.label ?? (name || (byFormula.get(body)?.label ?? body));
+    const hint = [body, column.aggregation, column.compare].filter(Boolean).join(' · ');
+    return [{ label, hint }, column];
   });
   const used = new Set(view.columns.flatMap(({ formula }) => [formula, splitName(formula).name]));
-  const count = { formula: 'count()', name: 'count()', label: 'Count', description: '' };
-  const others = [count, ...analysis.columns]
+  const others = [COUNT, ...columns]
     .filter(({ formula, name }) => !used.has(formula) && !used.has(name))
-    .map((column) => ({
-      ...describe(column),
-      toggle: toggle((current) => addColumn(current, { formula: column.formula })),
-    }));
-  return [...inView, ...others].map((item) => ({ ...item, kind: 'checkbox' }));
+    .map((column): [MenuAction, Field] => [describe(column), { formula: column.formula }]);
+  return [...inView, ...others];
 }
 
 export function columnList(from: Element, analysis: Analysis): MenuSpec {
+  // Listed once, so that ticking an item does not move it from under the pointer.
+  const candidates = candidatesOf(analysis);
+  const itemOf = ([action, field]: [MenuAction, Field]): MenuAction => ({
+    ...action,
+    kind: 'checkbox',
+    checked: analysis.view.columns.some((column) => !column.hidden && sameValue(column, field)),
+    toggle: () =>
+      analysis
+        .change((view) => toggleColumn(view, field))
+        .catch((thrown: unknown) => analysis.failed.emit(thrown)),
+  });
+  const define = {
+    label: 'New column with variants…',
+    run: () => showDefinitionDialog(from, analysis),
+  };
   return {
     label: 'Columns',
     searchable: true,
-    items: () => [
-      { label: 'New column with variants…', run: () => showDefinitionDialog(from, analysis) },
-      'separator',
-      ...visibilityItems(analysis),
-    ],
+    items: () => [define, 'separator', ...candidates.map(itemOf)],
   };
 }
 

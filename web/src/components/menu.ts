@@ -248,8 +248,7 @@ export class Menu extends Component {
       const submenu = this.#submenu;
       if (submenu) void submenu.updateComplete.then(() => submenu.#stops()[0]?.focus());
     } else if (item.toggle) {
-      const refresh = () => this.requestUpdate();
-      item.toggle().then(refresh, refresh);
+      void item.toggle().then(() => this.requestUpdate());
     } else {
       this.#closeAll();
       item.run?.();

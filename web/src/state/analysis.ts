@@ -44,6 +44,7 @@ export class Analysis {
   detailsRow: number | null = null;
 
   #selectedLine = 0;
+  #travelling = Promise.resolve();
   #pending: { view: FullView | null; abort: AbortController } | null = null;
 
   constructor(session: Session, result: ViewResult) {
@@ -99,13 +100,11 @@ export class Analysis {
   }
 
   undo(): void {
-    const view = this.history.previous;
-    if (view) this.attempt(this.#show(view, view, (left) => this.history.wentBack(left)));
+    this.#travel('previous', (left) => this.history.wentBack(left));
   }
 
   redo(): void {
-    const view = this.history.next;
-    if (view) this.attempt(this.#show(view, view, (left) => this.history.wentForward(left)));
+    this.#travel('next', (left) => this.history.wentForward(left));
   }
 
   cancel(): void {
@@ -169,6 +168,16 @@ export class Analysis {
       length += MAX_LEVELS_AT_ONCE;
     }
     return length;
+  }
+
+  /** Steps wait for each other, because each starts from where the one before it arrived. */
+  #travel(to: 'previous' | 'next', record: (left: FullView) => void): void {
+    this.#travelling = this.#travelling
+      .then(() => {
+        const view = this.history[to];
+        return view && this.#show(view, view, record);
+      })
+      .catch((thrown: unknown) => this.failed.emit(thrown));
   }
 
   #record(left: FullView, { minor, gesture }: ChangeOptions): void {

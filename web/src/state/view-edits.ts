@@ -13,7 +13,12 @@ export function valueOf({ formula, variant, aggregation, compare }: Field): Fiel
 }
 
 export function sameValue(a: Field, b: Field): boolean {
-  return JSON.stringify(valueOf(a)) === JSON.stringify(valueOf(b));
+  return (
+    a.formula === b.formula &&
+    a.variant === b.variant &&
+    a.aggregation === b.aggregation &&
+    a.compare === b.compare
+  );
 }
 
 /** Whether two views ask the same question, whatever their range, sort, expansion and looks. */
@@ -69,6 +74,15 @@ export function addGroup(view: FullView, { formula, variant }: Field): FullView 
 
 export function addColumn(view: FullView, column: ViewColumn): FullView {
   return { ...view, columns: [...view.columns, column] };
+}
+
+/** Adds a column, or else hides or shows it. The last visible one stays. */
+export function toggleColumn(view: FullView, field: Field): FullView {
+  const index = view.columns.findIndex((column) => sameValue(column, field));
+  if (index < 0) return addColumn(view, field);
+  const others = view.columns.filter((column, at) => at !== index && !column.hidden);
+  const hidden = !view.columns[index]?.hidden && others.length > 0 ? true : undefined;
+  return changeField(view, 'columns', { index, sortIndex: null }, { hidden });
 }
 
 /** Sorts by a field alone, or as well as by the others. */
