@@ -1,4 +1,6 @@
 # One line for each plugin.
+tracepivot_plugin(perfetto)
+tracepivot_plugin(pprof)
 tracepivot_plugin(chrome)
 tracepivot_plugin(cpuprofile)
 

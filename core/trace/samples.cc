@@ -14,7 +14,6 @@ namespace {
 
 // A file with more events than this has them all in `weight`, but not each in its own column.
 constexpr size_t kMaxWeightColumns = 256;
-constexpr std::string_view kUnknownModule = "[unknown]";
 
 ValueType TypeOf(WeightUnit unit, bool is_real) {
   ValueType type = kIntegerType;
@@ -175,7 +174,7 @@ void Samples::AddStackColumns(PluginTableBuilder& table) {
                     of_leaf(module_of));
   AddStackColumn(table, "The function and its callers.", Relabelled(frames, function_of),
                  Folded(Relabelled(frames, [module_of](FrameId frame) {
-                   return module_of(frame).empty() ? kUnknownModule : module_of(frame);
+                   return module_of(frame).empty() ? kUnknownName : module_of(frame);
                  })));
 }
 

@@ -21,6 +21,8 @@ using StackId = PathId;
 using EventId = uint32_t;
 
 inline constexpr StackId kEmptyStack = PathTree::kRoot;
+// For a function or module whose name was not recorded.
+inline constexpr std::string_view kUnknownName = "[unknown]";
 
 enum class WeightUnit : uint8_t { kCount, kNanoseconds, kBytes };
 

@@ -51,6 +51,7 @@ class Slices final : public TableSource {
   // Texts must be valid UTF-8.
   Code Name(std::string_view text) { return names_.Intern(text); }
   Code Category(std::string_view text) { return categories_.Intern(text); }
+  [[nodiscard]] std::string_view NameText(Code name) const { return names_[name]; }
   ArgStore& args() { return args_; }
 
   // Finds or adds the track that `key` (any bytes) names within a process. For an id that is

@@ -1,6 +1,8 @@
 #include "core/trace/text_forms.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "core/base/strings.h"
 
@@ -81,6 +83,12 @@ std::string FoldDigits(std::string_view text) {
     text.remove_prefix(std::min(end, text.size()));
   }
   return out;
+}
+
+std::string HexText(uint64_t number) {
+  std::array<char, 16> digits{};
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr;
+  return Concat("0x", std::string_view(digits.data(), end));
 }
 
 Location SplitLocation(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@ std::string ShortName(std::string_view name);
 
 // Each number, decimal or 0x..., becomes '#'.
 std::string FoldDigits(std::string_view text);
+
+// "0x7f3a"
+std::string HexText(uint64_t number);
 
 // Both kinds of slash separate. A URL's query and fragment belong to no part.
 struct Location {

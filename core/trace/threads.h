@@ -50,6 +50,9 @@ class Threads final : public TableSource {
   [[nodiscard]] SourceFile& file(ThreadId thread) const { return *threads_[thread].file; }
   [[nodiscard]] std::optional<int64_t> tid(ThreadId thread) const;
   [[nodiscard]] bool has_name(ThreadId thread) const { return threads_[thread].name.has_value(); }
+  [[nodiscard]] bool has_process_name(ProcessId process) const {
+    return processes_[process].name.has_value();
+  }
   // "Renderer (12) / Main (14)"
   [[nodiscard]] std::string Describe(ThreadId thread) const;
 

@@ -1,0 +1,43 @@
+// Puts the timestamps of every clock on the trace's own, by the snapshots seen so far.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/ingest/source_file.h"
+#include "plugins/perfetto/sequence.h"
+
+namespace tracepivot::perfetto {
+
+inline constexpr uint32_t kRealtimeClock = 1;
+inline constexpr uint32_t kMonotonicClock = 3;
+inline constexpr uint32_t kMonotonicRawClock = 5;
+inline constexpr uint32_t kBootClock = 6;
+
+class Clocks {
+ public:
+  explicit Clocks(SourceFile& file) : file_(file) {}
+
+  void ReadSnapshot(const ProtoField& message, Sequence& sequence);
+
+  // For a clock that all sequences share. 0 is the trace's own.
+  int64_t Convert(uint32_t clock_id, uint64_t nanos);
+  // For any clock. It advances an incremental one, so call it once for each packet. Nothing if the
+  // clock is the sequence's own and has had no snapshot.
+  std::optional<int64_t> Advance(Sequence& sequence, uint32_t clock_id, uint64_t timestamp);
+
+ private:
+  struct Reading {
+    uint64_t nanos = 0;
+    uint64_t to_trace = 0;  // Wraps.
+  };
+
+  SourceFile& file_;
+  uint32_t trace_clock_ = kBootClock;
+  bool has_snapshots_ = false;
+  HashMap<uint32_t, std::vector<Reading>> readings_;  // By clock, earliest first.
+};
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,218 @@
+#include "plugins/perfetto/event_args.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/base/numbers.h"
+#include "core/trace/text_forms.h"
+#include "plugins/perfetto/fields.h"
+
+namespace tracepivot::perfetto {
+namespace {
+
+constexpr int kMaxDepth = 32;
+
+constexpr DiagnosticKind kTooDeep{"args_too_deep",
+                                  "Args nested past the limit of 32 levels were left out."};
+
+std::string Quoted(std::string_view text) {
+  return Concat('"', ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "\"", "\\\""), '"');
+}
+
+}  // namespace
+
+EventArgs::Part EventArgs::PartOf(const ProtoField& field, Layout layout) {
+  using enum Part;
+  // By field number.
+  static constexpr std::array kOfAnnotation = {kOther, kOther, kBoolean, kUnsigned, kInteger,
+                                               kReal,  kText,  kPointer, kNested,   kJson,
+                                               kOther, kEntry, kElement};
+  static constexpr std::array kOfNested = {kOther,   kOther, kOther,   kEntry, kElement,
+                                           kInteger, kReal,  kBoolean, kText};
+  if (layout == Layout::kNested) {
+    return field.number < kOfNested.size() ? kOfNested[field.number] : kOther;
+  }
+  if (field.number == annotation::kTextId) return kTextId;
+  return field.number < kOfAnnotation.size() ? kOfAnnotation[field.number] : kOther;
+}
+
+std::string EventArgs::NameOf(const ProtoField& entry) {
+  for (const ProtoField& field : entry.fields()) {
+    if (field.number == annotation::kName) return std::string(output_.Text(field));
+    if (field.number != annotation::kNameId) continue;
+    if (const auto name = output_.InternedText(*state_, interned::kAnnotationName, field.value)) {
+      return std::string(*name);
+    }
+  }
+  return std::string(kUnknownName);
+}
+
+template <typename OnEntry>
+void EventArgs::ForEachEntry(const ProtoField& value, Layout layout, OnEntry on_entry) {
+  // A NestedValue lists its keys apart from its values.
+  auto key = value.fields().begin();
+  for (const ProtoField& field : value.fields()) {
+    if (PartOf(field, layout) != Part::kEntry) continue;
+    if (layout == Layout::kAnnotation) {
+      on_entry(NameOf(field), field);
+      continue;
+    }
+    while (key != ProtoFields::end() && (*key).number != nested::kKey) ++key;
+    if (key == ProtoFields::end()) return;
+    on_entry(std::string(output_.Text(*key)), field);
+    ++key;
+  }
+}
+
+std::string EventArgs::TextOf(const ProtoField& field, Part part) {
+  switch (part) {
+    case Part::kBoolean:
+      return field.value != 0 ? "true" : "false";
+    case Part::kInteger:
+      return Concat(field.int64());
+    case Part::kUnsigned:
+      return std::to_string(field.value);
+    case Part::kReal:
+      return Cell::Real(field.real()).is_null() ? "null" : RealToText(field.real());
+    case Part::kPointer:
+      return HexText(field.value);
+    case Part::kTextId:
+      return std::string(output_.InternedText(*state_, interned::kAnnotationText, field.value)
+                             .value_or(kUnknownName));
+    default:
+      return std::string(output_.Text(field));
+  }
+}
+
+std::string EventArgs::Spell(const ProtoField& value, Layout layout, int depth) {
+  if (depth > kMaxDepth) {
+    output_.input.Count(kTooDeep);
+    return "null";
+  }
+  std::vector<std::string> items;
+  for (const ProtoField& field : value.fields()) {
+    const Part part = PartOf(field, layout);
+    if (part == Part::kOther || part == Part::kEntry) continue;
+    if (part == Part::kNested) return Spell(field, Layout::kNested, depth + 1);
+    if (part == Part::kElement) {
+      items.push_back(Spell(field, layout, depth + 1));
+      continue;
+    }
+    const bool is_text = part == Part::kText || part == Part::kTextId || part == Part::kPointer;
+    return is_text ? Quoted(TextOf(field, part)) : TextOf(field, part);
+  }
+  if (!items.empty()) return Concat('[', Join(items, ","), ']');
+  ForEachEntry(value, layout, [&](const std::string& name, const ProtoField& entry) {
+    items.push_back(Concat(Quoted(name), ':', Spell(entry, layout, depth + 1)));
+  });
+  return Concat('{', Join(items, ","), '}');
+}
+
+void EventArgs::AddValue(const std::string& path, const ProtoField& value, Layout layout,
+                         int depth) {
+  if (depth > kMaxDepth) return output_.input.Count(kTooDeep);
+  for (const ProtoField& field : value.fields()) {
+    switch (const Part part = PartOf(field, layout)) {
+      case Part::kOther:
+        continue;
+      case Part::kBoolean:
+        return list_->AddBoolean(Key(path), field.value != 0);
+      case Part::kReal:
+        return list_->AddReal(Key(path), field.real());
+      case Part::kInteger:
+        return list_->AddInteger(Key(path), field.int64());
+      case Part::kUnsigned:
+        if (field.int64() >= 0) return list_->AddInteger(Key(path), field.int64());
+        [[fallthrough]];  // Such a number is a hash or an id, whose every digit matters.
+      case Part::kText:
+      case Part::kTextId:
+      case Part::kPointer:
+        return list_->AddText(Key(path), TextOf(field, part));
+      case Part::kJson:
+        return AddJson(path, field.bytes);
+      case Part::kNested:
+        return AddValue(path, field, Layout::kNested, depth + 1);
+      case Part::kElement:
+        return list_->AddText(Key(path), Spell(value, layout, depth));
+      case Part::kEntry:
+        return ForEachEntry(value, layout, [&](const std::string& name, const ProtoField& entry) {
+          AddValue(Concat(path, '.', name), entry, layout, depth + 1);
+        });
+    }
+  }
+}
+
+void EventArgs::AddJson(const std::string& path, std::string_view text) {
+  if (text.starts_with('{')) {
+    Diagnostics problems;
+    JsonStream stream(JsonLayout::kSequence, *this, problems);
+    json_path_ = path;
+    const Status fed = stream.Feed(text);
+    stream.Finish();
+    if (fed && problems.list().empty()) return;
+  }
+  list_->AddText(Key(path), output_.input.Text(text));
+}
+
+bool EventArgs::ReadRecord(JsonReader& json) {
+  json.ReadLeaves(json_keys_, JsonKeys::kRoot, [this](JsonKey leaf, JsonValue value) {
+    using enum JsonValue::Type;
+    if (value.type == kNull) return;
+    const ArgKey key = Key(Concat(json_path_, '.', json_keys_.Path(leaf)));
+    if (value.type == kBoolean) return list_->AddBoolean(key, value.integer != 0);
+    if (value.type == kInteger) return list_->AddInteger(key, value.integer);
+    if (value.type != kReal) return list_->AddText(key, value.text);
+    if (const std::optional<double> real = ParseReal(value.text)) list_->AddReal(key, *real);
+  });
+  return true;
+}
+
+void EventArgs::AddText(std::string_view path, const ProtoField& text) {
+  if (text) list_->AddText(Key(path), output_.Text(text));
+}
+
+void EventArgs::AddLocation(std::string_view path, const ProtoField& location) {
+  const ProtoMessage<source_location::kLine> place(location);
+  AddText(Concat(path, ".file_name"), place[source_location::kFile]);
+  AddText(Concat(path, ".function_name"), place[source_location::kFunction]);
+  if (const ProtoField& line = place[source_location::kLine]) {
+    list_->AddInteger(Key(Concat(path, ".line_number")), line.int64());
+  }
+}
+
+void EventArgs::Read(const ProtoField& field, IncrementalState& state, ArgList& list) {
+  state_ = &state;
+  list_ = &list;
+  const auto member = [&field](uint32_t number) { return ProtoMessage<3>(field)[number]; };
+  const auto location = [&](const ProtoField& id) {
+    return output_.InternedMessage(state, interned::kSourceLocation, id.value);
+  };
+  switch (field.number) {
+    case track_event::kAnnotation:
+      return AddValue(NameOf(field), field, Layout::kAnnotation, 0);
+    case track_event::kSourceLocation:
+      return AddLocation("source", field);
+    case track_event::kSourceLocationId:
+      return AddLocation("source", location(field));
+    case track_event::kTaskExecution:
+      return AddLocation("task.posted_from", location(member(task_execution::kPostedFromId)));
+    case track_event::kLogMessage: {
+      AddLocation("source", location(member(log_message::kSourceLocationId)));
+      const uint64_t body_id = member(log_message::kBodyId).value;
+      const auto body = output_.InternedText(state, interned::kLogBody, body_id);
+      if (body) list.AddText(Key("log_message"), *body);
+      return;
+    }
+    case track_event::kUserEvent:
+      return AddText("user_action", member(chrome_args::kName));
+    case track_event::kKeyedService:
+      return AddText("keyed_service", member(chrome_args::kName));
+    case track_event::kMojoEvent:
+      AddText("mojo_interface", member(chrome_args::kName));
+      return AddText("mojo_interface", member(chrome_args::kMojoInterface));
+    default:
+      return;
+  }
+}
+
+}  // namespace tracepivot::perfetto

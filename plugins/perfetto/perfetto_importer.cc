@@ -1,0 +1,186 @@
+#include "plugins/perfetto/perfetto_importer.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "plugins/perfetto/fields.h"
+#include "plugins/perfetto/perf_samples.h"
+
+namespace tracepivot::perfetto {
+namespace {
+
+// They describe the recording, and hold nothing that would be a row.
+constexpr auto kBookkeeping = std::to_array<uint32_t>(
+    {packet::kTraceConfig, packet::kFtraceStats, packet::kTraceStats,
+     packet::kSynchronizationMarker, packet::kPackagesList, packet::kChromeMetadata,
+     packet::kChromeEvents, packet::kCpuInfo, packet::kServiceEvent, packet::kExtensionDescriptor,
+     packet::kTraceUuid, packet::kRangeOfInterest, packet::kProvenance, packet::kAttributes});
+
+constexpr DiagnosticKind kDroppedPackets{
+    "dropped_packets", "The recorder lost packets at these places. Record with a larger buffer."};
+constexpr DiagnosticKind kBadCompression{
+    "bad_compressed_packets", "Compressed packets that could not be unpacked were skipped."};
+constexpr DiagnosticKind kZstd{
+    "zstd_packets", "Packets compressed with zstd were skipped. Record with deflate instead."};
+constexpr DiagnosticKind kNotAPacket{"unknown_record", "Records that are no packets were skipped."};
+constexpr DiagnosticKind kUnreadPackets{
+    "unread_packets", "Packets of other kinds, such as logs and heap profiles, are not read.",
+    Severity::kNote};
+
+}  // namespace
+
+struct PerfettoImporter::Packet {
+  explicit Packet(const ProtoField& message) {
+    for (const ProtoField& field : message.fields()) {
+      switch (field.number) {
+        case packet::kTimestamp:
+          timestamp = field.value;
+          break;
+        case packet::kClockId:
+          clock_id = field.uint32();
+          break;
+        case packet::kSequenceId:
+          sequence_id = field.uint32();
+          break;
+        case packet::kSequenceFlags:
+          flags |= field.value;
+          break;
+        case packet::kStateCleared:
+          flags |= field.value != 0 ? packet::kStateClearedFlag : 0;
+          break;
+        case packet::kPreviousDropped:
+          follows_loss = field.value != 0;
+          break;
+        case packet::kInternedData:
+          has_interned_data = true;
+          break;
+        case packet::kDefaults:
+          defaults = field;
+          break;
+        default:
+          if (field.type == WireType::kBytes) data = field;
+      }
+    }
+    whole = message;
+  }
+
+  ProtoField whole;
+  ProtoField data;
+  ProtoField defaults;
+  std::optional<uint64_t> timestamp;
+  std::optional<uint32_t> clock_id;
+  uint32_t sequence_id = 0;
+  uint64_t flags = 0;
+  bool follows_loss = false;
+  bool has_interned_data = false;
+};
+
+PerfettoImporter::PerfettoImporter(ImportContext& context)
+    : ProtoImporter(context.file().diagnostics),
+      context_(context),
+      output_(context, *this),
+      clocks_(context.file()),
+      tracks_(output_),
+      track_events_(output_, tracks_, clocks_),
+      ftrace_events_(context.workspace(), output_, clocks_),
+      gpu_counters_(output_) {}
+
+void PerfettoImporter::ReadField(const ProtoField& field) {
+  if (field.number != kPacketField) return Count(kNotAPacket);
+  const Packet packet(field);
+  if (packet.data.number == packet::kCompressedPackets) return ReadCompressed(packet.data);
+  ReadPacket(packet);
+}
+
+void PerfettoImporter::ReadCompressed(const ProtoField& data) {
+  const Result<std::string> packets = context_.Inflate(data.bytes, kMaxFieldBytes);
+  if (!packets) return Count(kBadCompression);
+  for (const ProtoField& field : AsMessage(*packets).fields()) ReadPacket(Packet(field));
+}
+
+Sequence& PerfettoImporter::UpdateSequence(const Packet& packet) {
+  const auto [entry, is_new] = sequences_.try_emplace(packet.sequence_id);
+  Sequence& sequence = entry->second;
+  // A writer's first packet always says that it follows a loss.
+  if (packet.follows_loss && !is_new) Count(kDroppedPackets);
+  const bool starts_afresh = (packet.flags & packet::kStateClearedFlag) != 0;
+  if (starts_afresh || packet.follows_loss || is_new) {
+    sequence.state = {.generation = generations_++};
+    sequence.is_state_whole = starts_afresh;
+  }
+  if (packet.follows_loss) {
+    sequence.thread.reset();
+    sequence.clocks.clear();
+  }
+  if (packet.defaults) sequence.state.SetDefaults(packet.defaults);
+  if (packet.has_interned_data) {
+    for (const ProtoField& field : packet.whole.fields()) {
+      if (field.number == packet::kInternedData) sequence.state.Intern(field);
+    }
+  }
+  return sequence;
+}
+
+void PerfettoImporter::ReadPacket(const Packet& packet) {
+  Sequence& sequence = UpdateSequence(packet);
+  const ProtoField& data = packet.data;
+  if (data.number == packet::kClockSnapshot) return clocks_.ReadSnapshot(data, sequence);
+
+  const bool is_descriptor = data.number == packet::kTrackDescriptor;
+  const bool needs_state = (packet.flags & packet::kNeedsStateFlag) != 0 && !is_descriptor;
+  if (needs_state && !sequence.is_state_whole) return Count(kLostState);
+  std::optional<int64_t> time;
+  if (packet.timestamp) {
+    const uint32_t clock_id = packet.clock_id.value_or(sequence.state.clock_id);
+    time = clocks_.Advance(sequence, clock_id, *packet.timestamp);
+    if (!time && !is_descriptor) return Count(kLostState);
+  }
+  if (data) ReadData(data, sequence, time);
+}
+
+void PerfettoImporter::ReadData(const ProtoField& data, Sequence& sequence,
+                                std::optional<int64_t> time) {
+  switch (data.number) {
+    case packet::kTrackEvent:
+      return track_events_.Read(data, sequence, time);
+    case packet::kTrackDescriptor:
+      return tracks_.ReadDescriptor(data);
+    case packet::kFtraceEvents:
+      return ftrace_events_.ReadBundle(data);
+    case packet::kSystemInfo:
+      return ftrace_events_.ReadSystemInfo(data);
+    case packet::kProcessTree:
+      return ReadProcessTree(data, output_);
+    case packet::kGpuCounterEvent:
+      return gpu_counters_.Read(data, sequence.state, time);
+    case packet::kProcessDescriptor:
+      tracks_.ReadProcess(data);
+      return;
+    case packet::kThreadDescriptor: {
+      const ProtoMessage thread(data);
+      sequence.thread = tracks_.ReadThread(data);
+      sequence.micros = thread[thread_descriptor::kReferenceMicros].value;
+      sequence.cpu_micros = thread[thread_descriptor::kReferenceCpuMicros].value;
+      return;
+    }
+    case packet::kPerfSample:
+    case packet::kProcessStats:
+    case packet::kSysStats:
+      return time ? ReadTimedData(data, sequence, *time) : Count(kNoTime);
+    case packet::kCompressedPackets:
+      return Count(kBadCompression);  // Inside compressed packets.
+    case packet::kZstdPackets:
+      return Count(kZstd);
+    default:
+      if (!std::ranges::contains(kBookkeeping, data.number)) Count(kUnreadPackets);
+  }
+}
+
+void PerfettoImporter::ReadTimedData(const ProtoField& data, Sequence& sequence, int64_t time) {
+  if (data.number == packet::kPerfSample) ReadPerfSample(data, sequence.state, time, output_);
+  if (data.number == packet::kProcessStats) ReadProcessStats(data, time, output_);
+  if (data.number == packet::kSysStats) ReadSystemStats(data, time, output_);
+}
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,64 @@
+#include "plugins/perfetto/perfetto_plugin.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "plugins/perfetto/fields.h"
+#include "plugins/perfetto/perfetto_importer.h"
+
+namespace tracepivot::perfetto {
+namespace {
+
+constexpr int kPacketsToSniff = 20;
+
+constexpr auto kCommonNumbers = std::to_array<uint32_t>({packet::kTimestamp, packet::kSequenceId});
+constexpr auto kCommonMessages = std::to_array<uint32_t>(
+    {packet::kFtraceEvents, packet::kProcessTree, packet::kClockSnapshot, packet::kTrackEvent,
+     packet::kTraceConfig, packet::kSynchronizationMarker, packet::kCompressedPackets,
+     packet::kTrackDescriptor, packet::kZstdPackets});
+
+bool IsCommon(const ProtoField& field) {
+  if (field.type == WireType::kVarint) return std::ranges::contains(kCommonNumbers, field.number);
+  return field.type == WireType::kBytes && std::ranges::contains(kCommonMessages, field.number);
+}
+
+// There is no signature: a trace is a run of well-formed packets, with fields that we know.
+Confidence Sniff(Prefix prefix) {
+  // A text that starts with a blank line can pass for a packet or two.
+  const auto is_binary = [](char c) { return static_cast<uint8_t>(c) < ' ' && !IsSpace(c); };
+  if (std::ranges::none_of(prefix.bytes, is_binary)) return Confidence::kNo;
+
+  std::string_view rest = prefix.bytes;
+  bool has_common_field = false;
+  int packets = 0;
+  for (; packets < kPacketsToSniff && !rest.empty(); ++packets) {
+    const std::optional<uint64_t> tag = TakeVarint(rest);
+    const std::optional<uint64_t> size = TakeVarint(rest);
+    if (tag != (kPacketField << 3 | std::to_underlying(WireType::kBytes))) return Confidence::kNo;
+    const bool is_whole = size && *size <= rest.size();
+    std::string_view content = is_whole ? rest.substr(0, static_cast<size_t>(*size)) : rest;
+    rest.remove_prefix(content.size());
+    while (!content.empty()) {
+      ProtoField field;
+      const ProtoStep step = TakeField(content, field);
+      has_common_field |= IsCommon(field);
+      if (step == ProtoStep::kIncomplete && !is_whole) break;
+      if (step != ProtoStep::kField) return Confidence::kNo;
+    }
+  }
+  if (!has_common_field) return Confidence::kNo;
+  return packets > 2 ? Confidence::kCertain : Confidence::kLikely;
+}
+
+}  // namespace
+
+Plugin MakePlugin() {
+  return {
+      .id = "perfetto",
+      .label = "Perfetto protobuf",
+      .sniff = Sniff,
+      .create = [](ImportContext& context) { return std::make_unique<PerfettoImporter>(context); }};
+}
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,59 @@
+// What one writer's packets may rely on from its earlier packets.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/hash_map.h"
+#include "core/scan/proto_reader.h"
+#include "core/trace/threads.h"
+
+namespace tracepivot::perfetto {
+
+struct Interned {
+  std::string message;
+  std::optional<uint32_t> resolved;  // The code, frame or stack that it has become.
+};
+
+// All that is forgotten when the writer starts afresh, or when packets are lost.
+struct IncrementalState {
+  void Intern(const ProtoField& data);
+  void SetDefaults(const ProtoField& message);
+  // `kind` is a field of InternedData. Null if there is none.
+  Interned* Find(uint32_t kind, uint64_t id);
+
+  uint32_t generation = 0;  // Differs for each sequence, and after each fresh start.
+  HashMap<std::pair<uint32_t, uint64_t>, Interned> entries;
+
+  uint32_t clock_id = 0;
+  std::optional<uint64_t> track_uuid;
+  std::vector<uint64_t> extra_uuids;
+  std::vector<uint64_t> extra_real_uuids;
+  std::string timebase;  // The message that says what perf samples count.
+};
+
+// A clock that only one sequence uses, and its latest snapshot.
+struct LocalClock {
+  uint64_t unit_nanos = 1;
+  bool is_incremental = false;
+  uint64_t latest = 0;  // In nanoseconds, as is the rest.
+  uint32_t reference_clock = 0;
+  uint64_t to_reference = 0;  // Wraps.
+};
+
+struct Sequence {
+  IncrementalState state;
+  bool is_state_whole = false;
+  HashMap<uint32_t, LocalClock> clocks;
+
+  // From the thread descriptor of writers that predate tracks.
+  std::optional<ThreadId> thread;
+  uint64_t micros = 0;
+  uint64_t cpu_micros = 0;
+};
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,219 @@
+#include "plugins/perfetto/system_stats.h"
+
+#include <array>
+
+#include "plugins/perfetto/fields.h"
+
+namespace tracepivot::perfetto {
+namespace {
+
+// By field number of ProcessStats.Process. All are in KiB.
+constexpr auto kProcessMemory = std::to_array<std::string_view>({"",
+                                                                 "",
+                                                                 "mem.virt",
+                                                                 "mem.rss",
+                                                                 "mem.rss.anon",
+                                                                 "mem.rss.file",
+                                                                 "mem.rss.shmem",
+                                                                 "mem.swap",
+                                                                 "mem.locked",
+                                                                 "mem.rss.watermark",
+                                                                 "",
+                                                                 "",
+                                                                 "",
+                                                                 "chrome.private_footprint",
+                                                                 "chrome.peak_resident_set",
+                                                                 "",
+                                                                 "mem.smaps.rss",
+                                                                 "mem.smaps.pss",
+                                                                 "mem.smaps.pss.anon",
+                                                                 "mem.smaps.pss.file",
+                                                                 "mem.smaps.pss.shmem",
+                                                                 "",
+                                                                 "",
+                                                                 "mem.smaps.swap.pss",
+                                                                 "mem.dmabuf_rss"});
+constexpr uint32_t kOomScoreField = 10;
+
+// By value of MeminfoCounters. All are in KiB.
+constexpr auto kMeminfo = std::to_array<std::string_view>({"",
+                                                           "MemTotal",
+                                                           "MemFree",
+                                                           "MemAvailable",
+                                                           "Buffers",
+                                                           "Cached",
+                                                           "SwapCached",
+                                                           "Active",
+                                                           "Inactive",
+                                                           "Active(anon)",
+                                                           "Inactive(anon)",
+                                                           "Active(file)",
+                                                           "Inactive(file)",
+                                                           "Unevictable",
+                                                           "Mlocked",
+                                                           "SwapTotal",
+                                                           "SwapFree",
+                                                           "Dirty",
+                                                           "Writeback",
+                                                           "AnonPages",
+                                                           "Mapped",
+                                                           "Shmem",
+                                                           "Slab",
+                                                           "SReclaimable",
+                                                           "SUnreclaim",
+                                                           "KernelStack",
+                                                           "PageTables",
+                                                           "CommitLimit",
+                                                           "Committed_AS",
+                                                           "VmallocTotal",
+                                                           "VmallocUsed",
+                                                           "VmallocChunk",
+                                                           "CmaTotal",
+                                                           "CmaFree",
+                                                           "Gpu",
+                                                           "Zram",
+                                                           "Misc",
+                                                           "ION_heap",
+                                                           "ION_heap_pool"});
+
+// By field number of SysStats.CpuTimes.
+constexpr auto kCpuTimes = std::to_array<std::string_view>(
+    {"", "", "user", "user_nice", "system_mode", "idle", "io_wait", "irq", "softirq", "steal"});
+
+// By value of MeasureUnit.
+constexpr auto kGpuUnits = std::to_array<std::string_view>(
+    {"",      "bit", "Kbit", "Mbit",       "Gbit",      "Tbit",        "Pbit",
+     "bytes", "KB",  "MB",   "GB",         "TB",        "PB",          "Hz",
+     "kHz",   "MHz", "GHz",  "THz",        "PHz",       "ns",          "us",
+     "ms",    "s",   "min",  "h",          "vertices",  "pixels",      "triangles",
+     "mW",    "W",   "kW",   "J",          "V",         "A",           "°C",
+     "°F",    "K",   "%",    "primitives", "fragments", "instructions"});
+
+constexpr DiagnosticKind kUnreadStats{
+    "unread_statistics", "System statistics such as vmstat and interrupt counts are not read.",
+    Severity::kNote};
+
+Number BytesOf(const ProtoField& kibibytes) { return Number(kibibytes.int64()) * 1024; }
+
+void ReadTreeProcess(const ProtoField& message, TraceOutput& output) {
+  const int32_t pid = ProtoMessage(message)[tree_process::kPid].int32();
+  const ProcessId process = output.Process(pid);
+  output.threads.SetProcess(output.KernelThread(pid), process);
+  for (const ProtoField& field : message.fields()) {
+    if (field.number != tree_process::kCmdline) continue;
+    output.threads.NameProcess(process, output.Text(field));
+    return;
+  }
+}
+
+void ReadCpuTimes(const ProtoField& message, int64_t time, TraceOutput& output) {
+  const uint32_t cpu = ProtoMessage(message)[keyed_value::kKey].uint32();
+  for (const ProtoField& field : message.fields()) {
+    const std::string_view kind = EnumName(kCpuTimes, field.number);
+    if (kind.empty()) continue;
+    output.AddCounter({output.whole_file, Concat("cpu.times.", kind, "_ns"), "ns", cpu}, time,
+                      field.int64());
+  }
+}
+
+}  // namespace
+
+void ReadProcessTree(const ProtoField& message, TraceOutput& output) {
+  for (const ProtoField& field : message.fields()) {
+    if (field.number == process_tree::kProcess) ReadTreeProcess(field, output);
+    if (field.number != process_tree::kThread) continue;
+    const ProtoMessage listed(field);
+    const ThreadId thread = output.KernelThread(listed[tree_thread::kTid].int32());
+    output.threads.SetProcess(thread, output.Process(listed[tree_thread::kPid].int32()));
+    output.threads.NameThread(thread, output.Text(listed[tree_thread::kName]));
+  }
+}
+
+void ReadProcessStats(const ProtoField& message, int64_t time, TraceOutput& output) {
+  for (const ProtoField& process : message.fields()) {
+    if (process.number != process_stats::kProcess) continue;
+    const int32_t pid = ProtoMessage(process)[process_stats::kPid].int32();
+    const ThreadId owner = output.threads.WholeProcess(output.Process(pid));
+    for (const ProtoField& field : process.fields()) {
+      if (const std::string_view name = EnumName(kProcessMemory, field.number); !name.empty()) {
+        output.AddCounter({owner, name, "bytes"}, time, BytesOf(field));
+      } else if (field.number == kOomScoreField) {
+        output.AddCounter({owner, "oom_score_adj"}, time, field.int64());
+      }
+    }
+  }
+}
+
+void ReadSystemStats(const ProtoField& message, int64_t time, TraceOutput& output) {
+  uint32_t next_cpu = 0;
+  for (const ProtoField& field : message.fields()) {
+    switch (field.number) {
+      case sys_stats::kMeminfo: {
+        const ProtoMessage entry(field);
+        const std::string_view name = EnumName(kMeminfo, entry[keyed_value::kKey].value);
+        if (name.empty()) break;
+        output.AddCounter({output.whole_file, name, "bytes"}, time,
+                          BytesOf(entry[keyed_value::kValue]));
+        continue;
+      }
+      case sys_stats::kCpuTimes:
+        ReadCpuTimes(field, time, output);
+        continue;
+      case sys_stats::kForks:
+        output.AddCounter({output.whole_file, "num_forks"}, time, field.int64());
+        continue;
+      case sys_stats::kCpuFrequency:
+        field.ForEachVarint([&](uint64_t kilohertz) {
+          output.AddCounter({output.whole_file, "cpufreq", "kHz", next_cpu++}, time,
+                            static_cast<int64_t>(kilohertz));
+        });
+        continue;
+      default:
+        break;
+    }
+    if (field.type == WireType::kBytes) output.input.Count(kUnreadStats);
+  }
+}
+
+void GpuCounters::ReadDescriptor(const ProtoField& message) {
+  for (const ProtoField& entry : message.fields()) {
+    if (entry.number != gpu_descriptor::kSpec) continue;
+    const ProtoMessage described(entry);
+    Spec& spec = specs_[described[gpu_spec::kId].uint32()];
+    spec = {std::string(output_.Text(described[gpu_spec::kName]))};
+    for (const ProtoField& field : entry.fields()) {
+      if (field.number != gpu_spec::kNumerator && field.number != gpu_spec::kDenominator) continue;
+      field.ForEachVarint([&](uint64_t unit) {
+        const std::string_view times = spec.unit.empty() ? "" : "·";
+        spec.unit += field.number == gpu_spec::kDenominator ? "/" : times;
+        spec.unit += EnumName(kGpuUnits, unit);
+      });
+    }
+  }
+}
+
+void GpuCounters::Read(const ProtoField& message, IncrementalState& state,
+                       std::optional<int64_t> time) {
+  const ProtoMessage event(message);
+  ReadDescriptor(event[gpu_event::kDescriptor]);
+  const ProtoMessage shared(output_.InternedMessage(state, interned::kGpuCounters,
+                                                    event[gpu_event::kDescriptorId].value));
+  ReadDescriptor(shared[interned_entry::kContent]);
+
+  for (const ProtoField& field : message.fields()) {
+    if (field.number != gpu_event::kCounter) continue;
+    if (!time) return output_.input.Count(kNoTime);
+    const ProtoMessage counter(field);
+    const uint32_t id = counter[gpu_counter::kId].uint32();
+    Spec& spec = specs_[id];
+    if (spec.name.empty()) spec.name = Concat("GPU counter ", id);
+    const ProtoField& real = counter[gpu_counter::kReal];
+    output_.AddCounter({.owner = output_.whole_file,
+                        .name = spec.name,
+                        .unit = spec.unit,
+                        .key = Concat(event[gpu_event::kGpu].int32(), ':', id)},
+                       *time, real ? Number(real.real()) : counter[gpu_counter::kInteger].int64());
+  }
+}
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,35 @@
+// Reads what is polled from the system: its processes, and memory, CPU and GPU statistics.
+// Counters have the names and units that Perfetto gives them.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "plugins/perfetto/trace_output.h"
+
+namespace tracepivot::perfetto {
+
+void ReadProcessTree(const ProtoField& message, TraceOutput& output);
+void ReadProcessStats(const ProtoField& message, int64_t time, TraceOutput& output);
+void ReadSystemStats(const ProtoField& message, int64_t time, TraceOutput& output);
+
+class GpuCounters {
+ public:
+  explicit GpuCounters(TraceOutput& output) : output_(output) {}
+
+  void Read(const ProtoField& message, IncrementalState& state, std::optional<int64_t> time);
+
+ private:
+  struct Spec {
+    std::string name;
+    std::string unit;
+  };
+
+  void ReadDescriptor(const ProtoField& message);
+
+  TraceOutput& output_;
+  HashMap<uint32_t, Spec> specs_;
+};
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,34 @@
+#include "plugins/perfetto/trace_output.h"
+
+#include "plugins/perfetto/fields.h"
+
+namespace tracepivot::perfetto {
+
+TraceOutput::TraceOutput(ImportContext& context, ProtoImporter& reader)
+    : input(reader),
+      file(context.file().id),
+      threads(context.workspace().Source<Threads>()),
+      slices(context.workspace().Source<Slices>()),
+      counters(context.workspace().Source<Counters>()),
+      samples(context.workspace().Source<Samples>()),
+      whole_file(threads.WholeFile(file)) {}
+
+ThreadId TraceOutput::Thread(ProcessId process, int64_t tid) {
+  const ThreadId thread = KernelThread(tid);
+  if (threads.process(thread) == threads.process(whole_file)) threads.SetProcess(thread, process);
+  return threads.process(thread) == process ? thread : threads.Thread(process, {tid});
+}
+
+ProtoField TraceOutput::InternedMessage(IncrementalState& state, uint32_t kind, uint64_t id) {
+  const Interned* entry = state.Find(kind, id);
+  return entry != nullptr ? input.AsMessage(entry->message) : ProtoField();
+}
+
+std::optional<std::string_view> TraceOutput::InternedText(IncrementalState& state, uint32_t kind,
+                                                          uint64_t id) {
+  const ProtoField entry = InternedMessage(state, kind, id);
+  if (!entry) return std::nullopt;
+  return Text(ProtoMessage<interned_entry::kContent>(entry)[interned_entry::kContent]);
+}
+
+}  // namespace tracepivot::perfetto

@@ -1,0 +1,60 @@
+// Samples name locations, functions and strings that may come after them, so this keeps the
+// records as they are written and makes rows of them at the end.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/base/hash_map.h"
+#include "core/scan/proto_importer.h"
+#include "core/trace/samples.h"
+
+namespace tracepivot::pprof {
+
+class PprofImporter final : public ProtoImporter {
+ public:
+  explicit PprofImporter(ImportContext& context);
+
+ private:
+  struct SampleType {
+    EventId event = 0;
+    int64_t scale = 1;  // To its base unit.
+  };
+  using RecordsById = HashMap<uint64_t, std::string_view>;
+
+  void ReadField(const ProtoField& field) override;
+  void AfterLastField() override;
+
+  std::string_view Keep(std::string_view bytes) { return kept_[kept_.Intern(bytes)]; }
+  // These count what is missing, and give an empty text or message in its place.
+  std::string_view String(const ProtoField& index);
+  ProtoField Record(const RecordsById& records, uint64_t id);
+
+  std::vector<SampleType> ReadSampleTypes();
+  // Outermost first.
+  const std::vector<FrameId>& FramesOf(uint64_t location_id);
+  void ReadLabel(const ProtoField& field);
+  void ReadSample(const ProtoField& message, std::span<const SampleType> types);
+
+  Samples& samples_;
+  ThreadId owner_;
+  StringPool kept_;
+  std::vector<std::string_view> strings_;
+  std::vector<std::string_view> sample_types_;
+  std::vector<std::string_view> sample_records_;
+  RecordsById mappings_;
+  RecordsById locations_;
+  RecordsById functions_;
+  uint64_t default_type_ = 0;  // In `strings_`.
+  HashMap<uint64_t, std::vector<FrameId>> frames_;
+
+  // Of the sample that is being read.
+  std::vector<uint64_t> location_ids_;
+  std::vector<int64_t> values_;
+  ArgList labels_;
+};
+
+}  // namespace tracepivot::pprof
