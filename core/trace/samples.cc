@@ -109,18 +109,15 @@ std::vector<SampleMeasure> Samples::AddWeightColumns(PluginTableBuilder& table) 
   std::vector<uint32_t> ranked = RankedMeasures();
   const ProjectionPtr measures = Lookup(
       event_ids_, [this](int64_t event) { return First(events_[static_cast<EventId>(event)]); });
+  const ProjectionPtr full_names = Lookup(event_ids_, [this](int64_t event) {
+    return texts_[Second(events_[static_cast<EventId>(event)])];
+  });
   table.AddColumnWithVariants(
       {.name = "event", .label = "Event", .description = "What the weight measures."},
       Lookup(measures,
              [this](int64_t index) { return texts_[measures_[static_cast<size_t>(index)].name]; }),
-      [this](const RootColumnBuilder& builder) {
-        builder
-            .WithToggle({"full", "In full", "With its modifiers."},
-                        Lookup(event_ids_,
-                               [this](int64_t event) {
-                                 return texts_[Second(events_[static_cast<EventId>(event)])];
-                               }))
-            .Build();
+      [&full_names](const RootColumnBuilder& builder) {
+        builder.WithToggle({"full", "In full", "With its modifiers."}, full_names).Build();
       });
 
   WeightUnit common_unit = measures_[ranked.front()].unit;

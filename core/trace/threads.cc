@@ -124,11 +124,12 @@ void Threads::AddTaskColumn(PluginTableBuilder& table, ColumnConfiguration confi
   const ProjectionPtr ids = std::ranges::any_of(tasks, &Task::id_is_text)
                                 ? texts(&Threads::IdText)
                                 : LookupCells(keys, kIdType, number_of);
+  const ProjectionPtr both = texts(&Threads::BothText);
   table.AddColumnWithVariants(
       std::move(configuration), texts(&Threads::NameText), [&](const RootColumnBuilder& builder) {
         builder.WithModes({"name", "Name", "Those of the same name are one group."})
             .WithMode(id_mode, ids)
-            .WithMode({"both", Concat("Name (", id_mode.label, ")")}, texts(&Threads::BothText))
+            .WithMode({"both", Concat("Name (", id_mode.label, ")")}, both)
             .Build();
       });
 }
