@@ -97,6 +97,12 @@ void CellColumn::Resize(RowId rows) {
     chunks_.resize(last);
   }
   while (rows - (chunks_.size() * kChunkRows) > kChunkRows) {
+    if (tail_.empty()) {
+      // NOLINTNEXTLINE(*-avoid-c-arrays)
+      chunks_.push_back(
+          {.bytes = std::make_unique<uint8_t[]>(sizeof(uint64_t)), .has_nulls = true});
+      continue;
+    }
     tail_.resize(kChunkRows);
     SealTail();
   }
@@ -125,6 +131,15 @@ void CellColumn::Set(RowId row, Cell cell) {
     cells[index] = cell;
     chunk = Pack(cells.data(), std::min(chunk.width + 1, 8U));
   }
+}
+
+RowId CellColumn::SkipNulls(RowId row) const {
+  while (row < size() && (*this)[row].is_null()) {
+    const size_t chunk = row / kChunkRows;
+    const bool is_all_null = chunk < chunks_.size() && chunks_[chunk].width == 0;
+    row += is_all_null ? kChunkRows - (row % kChunkRows) : 1;
+  }
+  return row;
 }
 
 void CellColumn::Read(RowBatch rows, Cell* out) const {

@@ -46,6 +46,9 @@ class CellColumn {
 
   void Read(RowBatch rows, Cell* out) const;
 
+  // The first row from `row` on that is not null, or size(). Quick over long stretches of nulls.
+  [[nodiscard]] RowId SkipNulls(RowId row) const;
+
  private:
   struct Chunk {
     // Padded, so that a load of eight bytes is safe at every row.
