@@ -1,0 +1,87 @@
+#include "core/table/projections.h"
+
+#include <gtest/gtest.h>
+
+#include "core/table/path_projections.h"
+#include "core/table/table_builder.h"
+#include "tests/table/read_texts.h"
+
+namespace tracepivot::test {
+namespace {
+
+ProjectionPtr RowIds() {
+  return FromRow([](RowId row) { return row; });
+}
+
+ProjectionPtr Texts(std::vector<std::string> texts) {
+  return Lookup(RowIds(), [texts = std::move(texts)](int64_t row) { return texts[row]; });
+}
+
+TEST(Projections, ALambdasTypeIsTheColumnsType) {
+  const ProjectionPtr rate = FromRow([](RowId row) { return Bytes{6} / Duration{int64_t{row}}; });
+  EXPECT_EQ(TypeName(rate->type()), "rate");
+  EXPECT_EQ(ReadTexts(rate, 5), "null 6 3 2 1.5");
+  EXPECT_EQ(FromRow([](RowId) { return Duration{1} / Duration{2}; })->type(), kPercentType);
+  EXPECT_EQ(FromRow([](RowId) { return Timestamp{3} - Timestamp{2}; })->type(), kDurationType);
+  EXPECT_EQ(ReadTexts(FromRow([](RowId row) { return row == 1; }), 2), "false true");
+}
+
+TEST(Projections, LookupRunsOncePerKeyAndMergesEqualTexts) {
+  CellColumn keys;
+  for (const int key : {7, 9, 7}) keys.Append(key);
+  keys.Resize(4);
+  int calls = 0;
+  const ProjectionPtr names = Lookup(keys, [&calls](int64_t) {
+    ++calls;
+    return "same";
+  });
+  EXPECT_EQ(ReadTexts(names, 4), "same same same null");
+  EXPECT_EQ(calls, 2);
+  EXPECT_EQ(names->dictionary()->size(), 1U);
+}
+
+TEST(Projections, ClippedKeepsWhatLiesInTheRange) {
+  const ProjectionPtr clipped =
+      Clipped(FromRow([](RowId row) { return Timestamp{int64_t{row} * 10}; }),
+              FromRow([](RowId) { return Duration{10}; }));
+  EXPECT_TRUE(clipped->UsesRange());
+  EXPECT_EQ(ReadTexts(clipped, 4), "10 10 10 10");
+  EXPECT_EQ(ReadTexts(clipped, 4, {TimeRange{7, 22}}), "3 10 2 0");
+}
+
+TEST(PathProjections, SplitFoldRelabelAndInvert) {
+  const auto paths = SplitIntoPaths(Texts({"/a//a\\b/a", "/", "b/b"}), "/\\");
+  EXPECT_EQ(ReadTexts(paths, 3), "a;a;b;a null b;b");
+  EXPECT_EQ(ReadTexts(Folded(paths), 3), "a;b;a null b");
+  EXPECT_EQ(ReadTexts(InOrder(paths, PathOrder::kInverted), 1), "a;b;a;a");
+  EXPECT_EQ(ReadTexts(Relabelled(paths, [](Code label) { return label == 0 ? "x" : "y"; }), 3),
+            "x;x;y;x null y;y");
+}
+
+TEST(Composition, GivesNullForANullInputOrAZeroDivisor) {
+  const Composition rate =
+      Composed(DependsOn("moved", "took"), [](Bytes moved, Duration took) { return moved / took; });
+  std::vector<Vector> inputs = {Vector(3, false, Cell::Integer(6)), Vector(3, false)};
+  inputs[1].Set(0, 4);
+  inputs[1].Set(1, 0);
+  Vector out(3, true);
+  rate.function(inputs, out);
+  EXPECT_EQ(TypeName(rate.type), "rate");
+  EXPECT_EQ(out[0], Cell::Real(1.5));
+  EXPECT_TRUE(out[1].is_null());
+  EXPECT_TRUE(out[2].is_null());
+}
+
+TEST(TableBuilder, OrdersPresetsByPriorityAndReplacesByName) {
+  TableBuilder builder({"test"}, 0);
+  builder.AddPreset({.name = "a", .priority = 90});
+  builder.AddPreset({.name = "b", .priority = 50});
+  builder.AddPreset({.name = "c", .priority = 50});
+  builder.AddPreset({.name = "a"});
+  std::string order;
+  for (const Preset& preset : builder.table().presets()) order += preset.name + preset.view.table;
+  EXPECT_EQ(order, "btestctestatest");
+}
+
+}  // namespace
+}  // namespace tracepivot::test
