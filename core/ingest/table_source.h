@@ -32,6 +32,9 @@ class TableSource {
   // ran out, the last row may be missing from some columns.
   virtual void FinishFile(SourceFile& /*file*/) {}
 
+  // After the last file, before the clocks are aligned: the last chance to observe times.
+  virtual void FinishImport() {}
+
   // After the last file, when the clocks are aligned.
   virtual void AddTables(TableCatalog& /*catalog*/) {}
 

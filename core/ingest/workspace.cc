@@ -86,9 +86,10 @@ void Workspace::AlignClocks() {
 }
 
 std::vector<Table> Workspace::BuildTables() {
-  AlignClocks();
   Catalog catalog;
   // NOLINTBEGIN(modernize-loop-convert): as in FinishFile().
+  for (size_t i = 0; i < sources_.size(); ++i) sources_[i].source->FinishImport();
+  AlignClocks();
   for (size_t i = 0; i < sources_.size(); ++i) sources_[i].source->AddTables(catalog);
   for (size_t i = 0; i < sources_.size(); ++i) sources_[i].source->ExtendTables(catalog);
   // NOLINTEND(modernize-loop-convert)
