@@ -72,38 +72,55 @@ ProjectionPtr PartOf(const ProjectionPtr& locations) {
 }  // namespace
 
 void AddFileColumn(PluginTableBuilder& table, const Workspace& workspace,
-                   const ProjectionPtr& files) {
+                   const ProjectionPtr& files, std::string name) {
+  const std::string label = name == "file" ? "File" : name;
   AddLocationColumn(
-      table, {.name = "file", .label = "File", .description = "The file that the row came from."},
+      table,
+      {.name = std::move(name), .label = label, .description = "The file that the row came from."},
       Lookup(files, [&workspace](int64_t file) {
         return std::string_view(workspace.file(static_cast<FileId>(file)).name);
       }));
 }
 
-ProjectionPtr AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
-                            const Workspace& workspace, const ProjectionPtr& files,
-                            const CellColumn& raw_times) {
+Times MakeTimes(const Workspace& workspace, const ProjectionPtr& files,
+                const CellColumn& raw_times) {
   const auto converted = [&](ValueType type) -> ProjectionPtr {
+    if (type != kTimestampType && !HasCalendar(workspace)) return nullptr;
     return std::make_shared<ConvertedTimes>(type, workspace, files, raw_times);
   };
+  return {.relative = converted(kTimestampType),
+          .raw = Stored(raw_times, kTimestampType),
+          .utc = converted(kDateTimeType),
+          .local = converted(kLocalDateTimeType)};
+}
+
+void AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration, const Times& times,
+                   const ProjectionPtr& as_written) {
   const auto add_calendar_modes = [&](const ModesBuilder& modes) {
-    modes.WithMode({"utc", "UTC"}, converted(kDateTimeType))
-        .WithMode({"local", "Local time"}, converted(kLocalDateTimeType))
+    modes.WithMode({"utc", "UTC"}, times.utc)
+        .WithMode({"local", "Local time"}, times.local)
         .Build();
   };
   const auto add_calendar = [&](const ChainBuilder& chain) {
-    if (HasCalendar(workspace)) {
-      chain.WithToggledModes("As date and time", add_calendar_modes).Build();
-    }
+    if (times.utc) chain.WithToggledModes("As date and time", add_calendar_modes).Build();
   };
-  ProjectionPtr relative = converted(kTimestampType);
-  table.AddColumnWithVariants(
-      std::move(configuration), relative, [&](const RootColumnBuilder& builder) {
-        builder.WithModes({"relative", "From the start of the trace"}, add_calendar)
-            .WithMode({"raw", "On the file's own clock"}, Stored(raw_times, kTimestampType))
-            .Build();
-      });
-  return relative;
+  const auto add_modes = [&](const RootColumnBuilder& builder) {
+    const ColumnVariantIdentifier relative{"relative", "From the start of the trace"};
+    const ModesBuilder modes = as_written ? builder.WithModes({"written", "As written"})
+                                                .WithMode(relative, times.relative, add_calendar)
+                                          : builder.WithModes(relative, add_calendar);
+    modes.WithMode({"raw", "On the file's own clock"}, times.raw).Build();
+  };
+  table.AddColumnWithVariants(std::move(configuration), as_written ? as_written : times.relative,
+                              add_modes);
+}
+
+ProjectionPtr AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
+                            const Workspace& workspace, const ProjectionPtr& files,
+                            const CellColumn& raw_times) {
+  const Times times = MakeTimes(workspace, files, raw_times);
+  AddTimeColumn(table, std::move(configuration), times, nullptr);
+  return times.relative;
 }
 
 void AddDurationColumn(PluginTableBuilder& table, std::string description, ProjectionPtr durations,

@@ -12,13 +12,28 @@
 namespace tracepivot {
 
 void AddFileColumn(PluginTableBuilder& table, const Workspace& workspace,
-                   const ProjectionPtr& files);
+                   const ProjectionPtr& files, std::string name = "file");
 
 // Modes `relative` and `raw`, with `utc` and `local` if a file has a calendar clock. Returns the
 // relative times, for the table's start role.
 ProjectionPtr AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration,
                             const Workspace& workspace, const ProjectionPtr& files,
                             const CellColumn& raw_times);
+
+// One column of raw times on each clock. The last two are null unless a file has a calendar clock.
+struct Times {
+  ProjectionPtr relative;
+  ProjectionPtr raw;
+  ProjectionPtr utc;
+  ProjectionPtr local;
+};
+
+Times MakeTimes(const Workspace& workspace, const ProjectionPtr& files,
+                const CellColumn& raw_times);
+
+// The same modes. If `as_written` is not null it comes before them, as the mode `written`.
+void AddTimeColumn(PluginTableBuilder& table, ColumnConfiguration configuration, const Times& times,
+                   const ProjectionPtr& as_written);
 
 // `duration`, with the toggle `clipped`, which it takes from the roles' start and duration.
 void AddDurationColumn(PluginTableBuilder& table, std::string description, ProjectionPtr durations,
