@@ -3,6 +3,8 @@ tracepivot_plugin(perfetto)
 tracepivot_plugin(pprof)
 tracepivot_plugin(chrome)
 tracepivot_plugin(cpuprofile)
+tracepivot_plugin(jsonl)
+tracepivot_plugin(csv)
 
 set(TRACEPIVOT_EXTRA_PLUGINS "" CACHE STRING "Folders of plugins from outside this repository")
 foreach(folder IN LISTS TRACEPIVOT_EXTRA_PLUGINS)

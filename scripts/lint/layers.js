@@ -18,9 +18,10 @@ const LAYERS = {
   'core/ingest': ['core/table'],
   'core/scan': ['core/ingest'],
   'core/trace': ['core/scan'],
+  'core/rows': ['core/scan', 'core/trace'],
   'core/query': ['core/table'],
   'core/engine': ['core/query', 'core/scan', 'core/trace'],
-  'plugins/*': ['core/scan', 'core/trace'],
+  'plugins/*': ['core/rows'],
   // The list of plugins, in the folder above them.
   plugins: ['plugins/*'],
   wasm: ['core/engine', 'plugins'],

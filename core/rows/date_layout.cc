@@ -1,0 +1,322 @@
+#include "core/rows/date_layout.h"
+
+#include <utility>
+
+#include "core/base/calendar.h"
+#include "core/base/strings.h"
+#include "core/scan/byte_block.h"
+
+namespace tracepivot::rows {
+namespace {
+
+constexpr size_t kMaxDateBytes = 80;
+constexpr int kFirstYear = 1678;  // Nanoseconds since 1970 reach no further in 64 bits.
+constexpr int kLastYear = 2261;
+constexpr int kFirstShortYear = 69;  // As in POSIX: 69 is 1969, and 68 is 2068.
+constexpr int64_t kNanosPerDay = kSecondsPerDay * kNanosPerSecond;
+
+// By the number of digits in a fraction of a second.
+constexpr std::array<int, 10> kNanosPerStep = {0,      100'000'000, 10'000'000, 1'000'000, 100'000,
+                                               10'000, 1000,        100,        10,        1};
+
+constexpr std::array<std::string_view, 12> kMonths = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 7> kWeekdays = {
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+
+bool IsValid(Date date) {
+  static constexpr std::array<int, 12> kDays = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  if (date.year < kFirstYear || date.year > kLastYear) return false;
+  if (date.month < 1 || date.month > 12 || date.day < 1) return false;
+  if (date.month == 2 && date.day == 29) {
+    return date.year % 4 == 0 && (date.year % 100 != 0 || date.year % 400 == 0);
+  }
+  return date.day <= kDays[date.month - 1];
+}
+
+}  // namespace
+
+// Finds where the fields of a date lie. DateLayout::Read() checks their values.
+class DateParser {
+ public:
+  explicit DateParser(std::string_view text) : text_(text) {
+    layout_.pattern_ = text;
+    layout_.slack_.resize(text.size());
+  }
+
+  std::optional<DateLayout> Parse() && {
+    const bool is_clock = Digits() >= 1 && Digits() <= 2 && Peek(Digits()) == ':';
+    const bool found = is_clock ? TakeClock() && Has(DateLayout::kSecond) : TakeDateAndTime();
+    return found && at_ == text_.size() ? std::optional(std::move(layout_)) : std::nullopt;
+  }
+
+ private:
+  using enum DateLayout::Part;
+
+  bool TakeDateAndTime() {
+    if (TakeName(kWeekdays) != 0) SkipAny(", ");
+    if (Digits() == 8 && Peek(8) == 'T') return TakeCompact();
+    if (!TakeDate()) return false;
+    if (at_ == text_.size()) return Has(kYear);
+    if (!TakeAny("T_:") && !SkipAny(", ")) return false;
+    if (!TakeClock()) return false;
+    TakeZone();
+    return Has(kYear) || (TakeAny(" ") && TakeField(kYear, 4, 4));  // As `date` prints it.
+  }
+
+  bool TakeCompact() {
+    const bool found = MarkField(kYear, 4) && MarkField(kMonth, 2) && MarkField(kDay, 2) &&
+                       TakeAny("T") && Digits() == 6 && MarkField(kHour, 2) &&
+                       MarkField(kMinute, 2) && MarkField(kSecond, 2);
+    TakeFraction();
+    TakeZone();
+    return found;
+  }
+
+  bool TakeDate() {
+    if (TakeMonthName()) {
+      if (!SkipAny(". -") || !TakeField(kDay, 1, 2)) return false;
+      const size_t after_day = at_;
+      if (!SkipAny(", -") || !TakeField(kYear, 4, 4)) at_ = after_day;
+      return true;
+    }
+    if (TakeField(kYear, 4, 4)) {
+      const char separator = Peek();
+      return TakeAny("-/.") && (TakeMonthName() || TakeField(kMonth, 1, 2)) &&
+             TakeAny({&separator, 1}) && TakeField(kDay, 1, 2);
+    }
+    if (!TakeField(kDay, 1, 2)) return false;
+    const char separator = Peek();
+    if (!SkipAny("-/. ")) return false;
+    if (TakeMonthName()) return SkipAny("-/., ") && TakeYear();
+    layout_.has_open_order_ = true;
+    if (separator == ' ' || !TakeField(kMonth, 1, 2) || !TakeAny({&separator, 1})) return false;
+    // "1.2.24" is a version.
+    const bool is_padded = layout_.spans_[kDay].size + layout_.spans_[kMonth].size == 4;
+    return separator == '/' || is_padded ? TakeYear() : TakeField(kYear, 4, 4);
+  }
+
+  bool TakeYear() { return TakeField(kYear, 4, 4) || TakeField(kYear, 2, 2); }
+
+  bool TakeClock() {
+    if (!TakeField(kHour, 1, 2) || !TakeAny(":") || !TakeField(kMinute, 2, 2)) return false;
+    if (TakeAny(":")) {
+      if (!TakeField(kSecond, 2, 2)) return false;
+      TakeFraction();
+    }
+    const size_t after_digits = at_;
+    if (!TakeWord("\u202F")) TakeAny(" ");
+    if (TakeWord("am")) {
+      layout_.half_ = DateLayout::Half::kMorning;
+    } else if (TakeWord("pm")) {
+      layout_.half_ = DateLayout::Half::kAfternoon;
+    } else {
+      at_ = after_digits;
+    }
+    return true;
+  }
+
+  void TakeFraction() {
+    if (IsDigit(Peek(1)) && TakeAny(".,")) TakeField(kFraction, 1, 9);
+  }
+
+  // A zone's name alone is no offset: "CST" has three meanings.
+  void TakeZone() {
+    const size_t before = at_;
+    TakeAny(" ");
+    layout_.has_zone_ = TakeWord("z") || TakeWord("utc") || TakeWord("gmt");
+    if (TakeOffset()) {
+      layout_.has_zone_ = true;
+      if (Has(kYear) && (Peek() == '[' || (Peek() == ' ' && !IsDigit(Peek(1))))) {
+        at_ = text_.size();  // The name of the zone, as Java, Go and JavaScript add it.
+      }
+    }
+    if (!layout_.has_zone_) at_ = before;
+  }
+
+  bool TakeOffset() {
+    const auto pair_at = [this](size_t ahead) {
+      const bool found = IsDigit(Peek(ahead)) && IsDigit(Peek(ahead + 1));
+      return found ? ((Peek(ahead) - '0') * 10) + (Peek(ahead + 1) - '0') : -1;
+    };
+    const int hours = pair_at(1);
+    if ((Peek() != '+' && Peek() != '-') || hours < 0 || hours > 14) return false;
+    const size_t minutes_at = Peek(3) == ':' ? 4 : 3;
+    const int minutes = pair_at(minutes_at);
+    if (minutes > 59) return false;
+    const int seconds = (hours * 3600) + (minutes < 0 ? 0 : minutes * 60);
+    layout_.offset_seconds_ = Peek() == '-' ? -seconds : seconds;
+    at_ += minutes < 0 ? 3 : minutes_at + 2;
+    return true;
+  }
+
+  bool TakeMonthName() {
+    layout_.named_month_ = TakeName(kMonths);
+    return layout_.named_month_ != 0;
+  }
+
+  // Counts from 1. Three letters of a name are enough.
+  int TakeName(std::span<const std::string_view> names) {
+    size_t size = 0;
+    while (IsAsciiLetter(Peek(size))) ++size;
+    for (size_t i = 0; i < names.size() && size >= 3; ++i) {
+      if (size <= names[i].size() && TakeWord(names[i].substr(0, size))) {
+        return static_cast<int>(i) + 1;
+      }
+    }
+    return 0;
+  }
+
+  bool TakeWord(std::string_view lowered) {
+    for (size_t i = 0; i < lowered.size(); ++i) {
+      if ((IsAsciiLetter(Peek(i)) ? Peek(i) | 32 : Peek(i)) != lowered[i]) return false;
+    }
+    at_ += lowered.size();
+    return true;
+  }
+
+  bool TakeField(DateLayout::Part part, size_t min_digits, size_t max_digits) {
+    return Digits() >= min_digits && Digits() <= max_digits && MarkField(part, Digits());
+  }
+
+  bool MarkField(DateLayout::Part part, size_t size) {
+    layout_.spans_[part] = {static_cast<uint8_t>(at_), static_cast<uint8_t>(size)};
+    for (; size > 0; --size, ++at_) {
+      layout_.pattern_[at_] = '0';
+      layout_.slack_[at_] = 9;
+    }
+    return true;
+  }
+
+  bool TakeAny(std::string_view bytes) {
+    const bool found = at_ < text_.size() && bytes.contains(text_[at_]);
+    at_ += found ? 1 : 0;
+    return found;
+  }
+
+  bool SkipAny(std::string_view bytes) {
+    const size_t before = at_;
+    while (TakeAny(bytes)) {
+    }
+    return at_ != before;
+  }
+
+  [[nodiscard]] bool Has(DateLayout::Part part) const { return layout_.spans_[part].size > 0; }
+  [[nodiscard]] char Peek(size_t ahead = 0) const {
+    return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
+  }
+  [[nodiscard]] size_t Digits() const {
+    size_t count = 0;
+    while (IsDigit(Peek(count))) ++count;
+    return count;
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+  DateLayout layout_;
+};
+
+std::optional<DateLayout> DateLayout::Find(std::string_view text) {
+  if (text.size() < std::string_view("1/1/24").size() || text.size() > kMaxDateBytes) {
+    return std::nullopt;
+  }
+  std::optional<DateLayout> layout = DateParser(text).Parse();
+  DateValue value;
+  if (layout && !layout->Read(text, value)) layout.reset();
+  return layout;
+}
+
+bool DateLayout::HasShapeOf(std::string_view text) const {
+  using Bytes = uint8_t __attribute__((vector_size(kBlockSize)));
+  constexpr auto kStep = static_cast<size_t>(kBlockSize);
+  if (text.size() != pattern_.size()) return false;
+  uint32_t misfits = 0;
+  if (text.size() < kStep) {
+    for (size_t i = 0; i < text.size(); ++i) {
+      misfits |= static_cast<uint8_t>(text[i] - pattern_[i]) > slack_[i] ? 1 : 0;
+    }
+    return misfits == 0;
+  }
+  for (size_t next = 0; next < text.size(); next += kStep) {
+    const size_t at = std::min(next, text.size() - kStep);
+    const auto load = [at](const char* bytes) {
+      return std::bit_cast<Bytes>(LoadBlock(bytes + at));
+    };
+    const auto above = load(text.data()) - load(pattern_.data()) > load(slack_.data());
+    misfits |= MatchBits(std::bit_cast<ByteBlock>(above));
+  }
+  return misfits == 0;
+}
+
+bool DateLayout::Read(std::string_view text, DateValue& value) const {
+  if (!HasShapeOf(text)) return false;
+  const auto field = [&](Part part) {
+    const char* digits = text.data() + spans_[part].at;
+    if (spans_[part].size == 2) return ((digits[0] - '0') * 10) + (digits[1] - '0');
+    int number = 0;
+    for (size_t i = 0; i < spans_[part].size; ++i) number = (number * 10) + (digits[i] - '0');
+    return number;
+  };
+
+  int hour = field(kHour);
+  const int minute = field(kMinute);
+  const int second = field(kSecond);
+  if (half_ != Half::kNone) {
+    if (hour < 1 || hour > 12) return false;
+    hour = (hour % 12) + (half_ == Half::kAfternoon ? 12 : 0);
+  }
+  if (minute > 59 || second > 59) return false;
+  int64_t seconds = (hour * 3600) + (minute * 60) + second - offset_seconds_;
+
+  value = {};
+  if (has_date()) {
+    Date date{field(kYear), named_month_ + field(kMonth), field(kDay)};
+    if (spans_[kYear].size == 2) date.year += date.year < kFirstShortYear ? 2000 : 1900;
+    if (has_open_order_) {
+      value.is_month_first = date.month > 12;
+      value.fits_both_orders = date.month <= 12 && date.day <= 12;
+      value.depends_on_order = value.fits_both_orders && date.month != date.day;
+      if (value.is_month_first) std::swap(date.month, date.day);
+    }
+    if (hour > 23 || !IsValid(date)) return false;
+    seconds += DaysFromDate(date) * kSecondsPerDay;
+  }
+  value.nanos = (seconds * kNanosPerSecond) +
+                (int64_t{field(kFraction)} * kNanosPerStep[spans_[kFraction].size]);
+  return true;
+}
+
+std::string DateLayout::Spelling(int64_t nanos, bool is_month_first) const {
+  std::string text = pattern_;
+  const auto write = [&](Part part, int64_t number) {
+    for (size_t i = spans_[part].size; i-- > 0; number /= 10) {
+      text[spans_[part].at + i] = static_cast<char>('0' + (number % 10));
+    }
+  };
+  nanos += offset_seconds_ * kNanosPerSecond;
+  if (has_date()) {
+    const int64_t days = FloorDivide(nanos, kNanosPerDay);
+    const Date date = DateFromDays(days);
+    write(kYear, date.year);
+    write(is_month_first ? kDay : kMonth, date.month);
+    write(is_month_first ? kMonth : kDay, date.day);
+    nanos -= days * kNanosPerDay;
+  }
+  const int64_t seconds = nanos / kNanosPerSecond;
+  write(kHour, half_ == Half::kNone ? seconds / 3600 : (((seconds / 3600) + 11) % 12) + 1);
+  write(kMinute, seconds / 60 % 60);
+  write(kSecond, seconds % 60);
+  if (const size_t digits = spans_[kFraction].size; digits > 0) {
+    write(kFraction, nanos % kNanosPerSecond / kNanosPerStep[digits]);
+  }
+  return text;
+}
+
+int64_t DateLayout::WithMonthFirst(int64_t nanos) const {
+  const int64_t days = FloorDivide(nanos + (offset_seconds_ * kNanosPerSecond), kNanosPerDay);
+  const Date date = DateFromDays(days);
+  return nanos + ((DaysFromDate({date.year, date.day, date.month}) - days) * kNanosPerDay);
+}
+
+}  // namespace tracepivot::rows

@@ -1,0 +1,74 @@
+#include "core/rows/evidence.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "core/base/numbers.h"
+#include "core/base/strings.h"
+
+namespace tracepivot::rows {
+namespace {
+
+constexpr size_t kMaxWordBytes = 16;
+
+constexpr std::array kNullWords =
+    std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "<na>", "[n/a]", "null", "none",
+                                     "nil", "nat", "\\n", "-", "--", "–", "—", "undefined"});
+constexpr std::array kFailedNumbers = std::to_array<std::string_view>(
+    {"nan", "-nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞",
+     "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"});
+
+bool IsAddress(std::string_view text) {
+  if (text.size() < 13 || text.size() > 15 || std::ranges::count(text, '.') != 3) return false;
+  for (size_t group = 1; group <= 3; ++group) {
+    if (ParseInteger(text.substr(text.size() + 1 - (group * 4), 3)).value_or(256) > 255)
+      return false;
+  }
+  return true;
+}
+
+Evidence EvidenceOfNumber(std::string_view text) {
+  const std::optional<SpeltNumber> point = ParseSpeltNumber(text, DecimalMark::kPoint);
+  const std::optional<SpeltNumber> comma = ParseSpeltNumber(text, DecimalMark::kComma);
+  if (!point && !comma) return kWord;
+  if (!point && IsAddress(text)) return kAddress | kNeedsComma;
+  const SpeltNumber& number = point ? *point : *comma;
+  Evidence evidence = EvidenceOf(number.unit.measure);
+  if (point && comma && point->decimal != comma->decimal) {
+    evidence |= text.contains(',') ? kOpenComma : kOpenPoint;
+    return evidence | (point->is_whole || comma->is_whole ? 0 : kFraction);
+  }
+  if (!point || !comma) evidence |= point ? kNeedsPoint : kNeedsComma;
+  if (!number.is_whole) return evidence | kFraction;
+  return ParseInteger(number.decimal) ? evidence : evidence | kHuge;
+}
+
+}  // namespace
+
+Evidence EvidenceOfText(std::string_view text) {
+  text = Trim(text);
+  if (text.size() <= kMaxWordBytes && (text.empty() || !IsDigit(text.back()))) {
+    const std::string lowered = Lower(text);
+    if (std::ranges::contains(kNullWords, lowered)) return kNullWord;
+    if (std::ranges::contains(kFailedNumbers, lowered)) return kFailedNumber;
+    if (ParseBoolean(lowered)) return kBoolean;
+  }
+  return IsAsciiLetter(text.front()) ? kWord : EvidenceOfNumber(text);
+}
+
+Evidence EvidenceOfAny(std::string_view text) {
+  if (PlainNumber number; !text.empty() && ParsePlainNumber(text, number))
+    return EvidenceOf(number);
+  const std::optional<DateLayout> layout = DateLayout::Find(text);
+  DateValue value;
+  return layout && layout->Read(text, value) ? EvidenceOf(*layout, value) : EvidenceOfText(text);
+}
+
+std::optional<bool> ParseBoolean(std::string_view text) {
+  const std::string lowered = Lower(Trim(text));
+  if (lowered != "true" && lowered != "false") return std::nullopt;
+  return lowered == "true";
+}
+
+}  // namespace tracepivot::rows

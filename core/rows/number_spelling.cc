@@ -1,0 +1,163 @@
+#include "core/rows/number_spelling.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/numbers.h"
+#include "core/base/strings.h"
+
+namespace tracepivot::rows {
+namespace {
+
+constexpr auto kPowersOfTen = [] {
+  std::array<double, PlainNumber::kMaxDecimals + 1> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
+
+struct NamedUnit {
+  std::string_view name;
+  Unit unit;
+};
+
+constexpr std::array kUnits = std::to_array<NamedUnit>({
+    {"%", {Measure::kPercent, -2}},
+    {"ns", {Measure::kDuration}},
+    {"us", {Measure::kDuration, 3}},
+    {"\u00B5s", {Measure::kDuration, 3}},
+    {"\u03BCs", {Measure::kDuration, 3}},
+    {"ms", {Measure::kDuration, 6}},
+    {"s", {Measure::kDuration, 9}},
+    {"sec", {Measure::kDuration, 9}},
+    {"min", {Measure::kDuration, 9, 60}},
+    // "KB" is left out: it means 1000 or 1024, depending on who wrote it.
+    {"B", {Measure::kBytes}},
+    {"KiB", {Measure::kBytes, 0, int64_t{1} << 10}},
+    {"MiB", {Measure::kBytes, 0, int64_t{1} << 20}},
+    {"GiB", {Measure::kBytes, 0, int64_t{1} << 30}},
+    {"$", {Measure::kDollars}},
+    {"€", {Measure::kEuros}},
+    {"£", {Measure::kPounds}},
+});
+
+bool Take(std::string_view& text, std::string_view start) {
+  const bool found = text.starts_with(start);
+  if (found) text.remove_prefix(start.size());
+  return found;
+}
+
+bool TakeSpace(std::string_view& text) {
+  return Take(text, " ") || Take(text, "\u00A0") || Take(text, "\u202F") || Take(text, "\u2009");
+}
+
+void TakeSign(std::string_view& text, std::string& out) {
+  if (Take(text, "-") || Take(text, "\u2212")) {
+    out += '-';
+  } else {
+    Take(text, "+");
+  }
+}
+
+size_t TakeDigits(std::string_view& text, std::string& out) {
+  size_t count = 0;
+  while (count < text.size() && IsDigit(text[count])) ++count;
+  out += text.substr(0, count);
+  text.remove_prefix(count);
+  return count;
+}
+
+// The groups that follow a number's first digits. Inner ones may be pairs, as in India.
+bool TakeGroups(std::string_view& text, DecimalMark mark, std::string& out) {
+  for (size_t size = 3;;) {
+    std::string_view rest = text;
+    const bool separated = Take(rest, mark == DecimalMark::kPoint ? "," : ".") || TakeSpace(rest) ||
+                           Take(rest, "'") || Take(rest, "\u2019");
+    if (!separated || rest.empty() || !IsDigit(rest.front())) return size == 3;
+    size = TakeDigits(rest, out);
+    if (size != 3 && (size != 2 || text.front() != ',')) return false;
+    text = rest;
+  }
+}
+
+bool TakeExponent(std::string_view& text, std::string& out) {
+  std::string_view rest = text;
+  if (!Take(rest, "e") && !Take(rest, "E")) return false;
+  std::string exponent = "e";
+  TakeSign(rest, exponent);
+  if (TakeDigits(rest, exponent) == 0) return false;
+  out += exponent;
+  text = rest;
+  return true;
+}
+
+std::optional<Unit> TakeCurrency(std::string_view& text) {
+  for (const NamedUnit& named : kUnits) {
+    if (named.unit.measure >= Measure::kDollars && Take(text, named.name)) {
+      TakeSpace(text);
+      return named.unit;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string PlainNumber::Spelling() const {
+  std::string text = std::to_string(digits < 0 ? -digits : digits);
+  if (text.size() <= decimals) text.insert(0, decimals + 1 - text.size(), '0');
+  if (decimals > 0) text.insert(text.size() - decimals, 1, has_comma ? ',' : '.');
+  return digits < 0 ? "-" + text : text;
+}
+
+double PlainNumber::ToReal() const {
+  // A quotient of two exact doubles is correctly rounded.
+  constexpr int64_t kExact = int64_t{1} << 53;
+  if (digits > -kExact && digits < kExact) {
+    return static_cast<double>(digits) / kPowersOfTen[decimals];
+  }
+  return ParseReal(Concat(digits, "e-", decimals)).value_or(0);
+}
+
+Cell PlainNumber::Scaled(int shift) const {
+  shift -= static_cast<int>(decimals);
+  if (shift >= 0 && __builtin_fabs(static_cast<double>(digits)) * kPowersOfTen[shift] < 9e18) {
+    return Cell::Integer(digits * static_cast<int64_t>(kPowersOfTen[shift]));
+  }
+  return Cell::Integer(ParseScaled(std::to_string(digits), shift).value_or(Cell::kNullBits));
+}
+
+std::optional<Unit> FindUnit(std::string_view name) {
+  const auto found = std::ranges::find(kUnits, name, &NamedUnit::name);
+  return found == kUnits.end() ? std::nullopt : std::optional(found->unit);
+}
+
+std::optional<SpeltNumber> ParseSpeltNumber(std::string_view text, DecimalMark mark) {
+  SpeltNumber number;
+  TakeSign(text, number.decimal);
+  std::optional<Unit> unit = TakeCurrency(text);
+  if (unit && number.decimal.empty()) TakeSign(text, number.decimal);
+
+  const bool starts_with_zero = text.starts_with('0');
+  const size_t whole = TakeDigits(text, number.decimal);
+  const bool may_be_grouped = whole >= 1 && whole <= 3 && !starts_with_zero;
+  if (may_be_grouped && !TakeGroups(text, mark, number.decimal)) return std::nullopt;
+  if (Take(text, mark == DecimalMark::kPoint ? "." : ",")) {
+    number.decimal += '.';
+    number.is_whole = false;
+    if (TakeDigits(text, number.decimal) + whole == 0) return std::nullopt;
+  } else if (whole == 0 || (whole > 1 && starts_with_zero)) {
+    return std::nullopt;
+  }
+  if (TakeExponent(text, number.decimal)) number.is_whole = false;
+
+  if (!text.empty()) {
+    if (unit) return std::nullopt;
+    TakeSpace(text);
+    unit = FindUnit(text);
+    if (!unit) return std::nullopt;
+  }
+  number.unit = unit.value_or(Unit{});
+  return ParseReal(number.decimal) ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace tracepivot::rows

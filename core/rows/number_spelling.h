@@ -1,0 +1,89 @@
+// Numbers as people and spreadsheets write them: "1,234.5", "1 234,5", "12%", "1.5 ms".
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/storage/cell.h"
+
+namespace tracepivot::rows {
+
+// The usual spelling, "-12.50", which can be written again from its parts.
+struct PlainNumber {
+  static constexpr uint32_t kMaxDecimals = 22;  // Larger powers of ten are not exact as doubles.
+
+  int64_t digits = 0;
+  uint32_t decimals = 0;
+  bool has_comma = false;  // In place of the point.
+
+  [[nodiscard]] std::string Spelling() const;
+  [[nodiscard]] double ToReal() const;
+  // Times 10^`shift`, rounded. Null if that does not fit.
+  [[nodiscard]] Cell Scaled(int shift) const;
+
+  // Whether its mark could as well separate thousands, as in "1.234".
+  [[nodiscard]] bool MayBeGrouped() const {
+    const int64_t size = digits < 0 ? -digits : digits;
+    return decimals == 3 && size >= 1000 && size < 1'000'000;
+  }
+};
+
+// Refuses what Spelling() would not give back, such as "+1", "007" and "-0". `text` is not empty.
+inline bool ParsePlainNumber(std::string_view text, PlainNumber& number) {
+  constexpr uint64_t kRoomForADigit = INT64_MAX / 10;
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  const bool negative = *at == '-';
+  at += negative ? 1 : 0;
+
+  uint64_t digits = 0;
+  const auto take_digits = [&] {
+    const char* const first = at;
+    for (; at != end && digits < kRoomForADigit; ++at) {
+      const uint32_t digit = static_cast<uint8_t>(*at) - uint32_t{'0'};
+      if (digit > 9) break;
+      digits = (digits * 10) + digit;
+    }
+    return static_cast<uint32_t>(at - first);
+  };
+  const uint32_t whole = take_digits();
+  if (whole == 0 || (whole > 1 && *(at - whole) == '0')) return false;
+  number = {};
+  if (at != end) {
+    number.has_comma = *at == ',';
+    if (*at++ != '.' && !number.has_comma) return false;
+    number.decimals = take_digits();
+    if (at != end || number.decimals == 0 || number.decimals > PlainNumber::kMaxDecimals) {
+      return false;
+    }
+  }
+  number.digits = negative ? -static_cast<int64_t>(digits) : static_cast<int64_t>(digits);
+  return !negative || digits != 0;
+}
+
+enum class DecimalMark : uint8_t { kPoint, kComma };
+
+enum class Measure : uint8_t { kNone, kPercent, kDuration, kBytes, kDollars, kEuros, kPounds };
+
+struct Unit {
+  Measure measure = Measure::kNone;
+  int shift = 0;  // A value in base units is the number times 10^shift times the factor.
+  int64_t factor = 1;
+};
+
+// "ms", "KiB", "%" and so on.
+std::optional<Unit> FindUnit(std::string_view name);
+
+struct SpeltNumber {
+  std::string decimal;  // As core/base/numbers.h reads it.
+  Unit unit;
+  bool is_whole = true;  // It has neither a fraction nor an exponent.
+};
+
+// Any spelling. A whole number with a leading zero is a code, and is refused.
+std::optional<SpeltNumber> ParseSpeltNumber(std::string_view text, DecimalMark mark);
+
+}  // namespace tracepivot::rows

@@ -1,0 +1,90 @@
+#include "core/rows/spelt_column.h"
+
+#include <utility>
+
+namespace tracepivot::rows {
+namespace {
+
+// Once words lead by this many, nobody expects numbers, and the values are no longer looked at.
+constexpr RowId kDecisiveLead = 32;
+
+}  // namespace
+
+void SpeltColumn::BeginSegment(FileId file, RowId first_row) {
+  if (segments_.empty() || segments_.back().file != file) {
+    segments_.push_back({.file = file, .first_row = first_row});
+  }
+}
+
+void SpeltColumn::SwitchTo(Form form) {
+  const RowId row = added_ == 0 ? 0 : cells_.size();
+  if (added_ > 0 && form_starts_.size() == 0) form_starts_.Append(form_.bits());
+  form_starts_.Append((int64_t{row} << Form::kBits) | form.bits());
+  form_ = form;
+}
+
+bool SpeltColumn::AddDate(uint32_t layout, std::string_view text) {
+  DateValue date;
+  if (!layouts_[layout].Read(text, date)) return false;
+  Append(Form::Of(layout, date), date.nanos, EvidenceOf(layouts_[layout], date));
+  last_layout_ = layout;
+  return true;
+}
+
+bool SpeltColumn::AddDateOfOtherLayout(std::string_view text) {
+  // Unpadded fields and trimmed fractions make a few layouts alternate.
+  constexpr size_t kRecentLayouts = 12;
+  for (size_t i = 1; i <= std::min(layouts_.size(), kRecentLayouts); ++i) {
+    if (AddDate(static_cast<uint32_t>(layouts_.size() - i), text)) return true;
+  }
+  std::optional<DateLayout> layout = DateLayout::Find(text);
+  if (!layout || layouts_.size() == Form::kMaxLayouts) return false;
+  if (layouts_.size() == layouts_.capacity()) layouts_.reserve((layouts_.size() * 2) + 1);
+  const Code code = patterns_.Intern(layout->pattern());
+  if (code == layouts_.size()) layouts_.push_back(*std::move(layout));
+  return AddDate(code, text);
+}
+
+void SpeltColumn::AddOther(std::string_view text, uint64_t offset) {
+  std::optional<Code> code = texts_.Find(text);
+  if (!code) {
+    if (AddDateOfOtherLayout(text)) return;
+    text_evidence_.resize(texts_.size() + 1);
+    text_evidence_.back() = EvidenceOfText(text);
+    code = texts_.Intern(text);
+  }
+  const Evidence evidence = text_evidence_[*code];
+  Append(Form::Text(), *code, evidence);
+  if ((evidence & kWord) == 0) return;
+  if (!first_word_) first_word_ = {*code, segments_.back().file, offset};
+  ++words_;
+  is_plainly_text_ = words_ > added_ - words_ + kDecisiveLead;
+}
+
+std::string SpeltColumn::Spelling(Form form, Cell cell) const {
+  if (form.is_text()) return std::string(texts_[cell.code()]);
+  if (form.is_date()) return layout(form).Spelling(cell.integer(), form.is_month_first());
+  return form.NumberIn(cell).Spelling();
+}
+
+void SpeltColumn::WidenToText() {
+  if (has_only(Form::Text())) return;
+  cells_ = MapCells(*this, [this](const Run& run, Cell cell) {
+    return run.form.is_text() ? cell : Cell::Integer(texts_.Intern(Spelling(run.form, cell)));
+  });
+  form_starts_ = {};
+  form_ = Form::Text();
+}
+
+Evidence SpeltColumn::evidence() const {
+  Evidence all = 0;
+  for (const Segment& segment : segments_) all |= segment.evidence;
+  return all;
+}
+
+std::optional<FirstWord> SpeltColumn::stray_word() const {
+  const bool is_stray = words_ <= added_ - words_ && (evidence() & kAnyValue) != 0;
+  return is_stray ? first_word_ : std::nullopt;
+}
+
+}  // namespace tracepivot::rows

@@ -1,0 +1,190 @@
+// A column whose type is not known yet. It loses nothing, since a late value may turn it into text,
+// yet it keeps no text for plain numbers and dates: only their value, and the form they had.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ingest/source_file.h"
+#include "core/rows/evidence.h"
+#include "core/storage/cell_column.h"
+#include "core/storage/string_pool.h"
+
+namespace tracepivot::rows {
+
+// How a cell was spelt, which says what it holds: a code, a number's digits, or nanoseconds.
+class Form {
+ public:
+  static constexpr int kBits = 16;
+  static constexpr uint32_t kMaxLayouts = 30'000;
+
+  constexpr explicit Form(uint32_t bits = 0) : bits_(bits) {}
+  static constexpr Form Text() { return Form(0); }
+  static constexpr Form Of(const PlainNumber& number) {
+    return Form(kFirstNumber + (number.decimals * 2) + (number.has_comma ? 1 : 0));
+  }
+  static constexpr Form Of(uint32_t layout, const DateValue& date) {
+    return Form(kFirstDate + (layout * 2) + (date.is_month_first ? 1 : 0));
+  }
+
+  [[nodiscard]] bool is_text() const { return bits_ == 0; }
+  [[nodiscard]] bool is_date() const { return bits_ >= kFirstDate; }
+  [[nodiscard]] PlainNumber NumberIn(Cell cell) const {
+    return {cell.integer(), (bits_ - kFirstNumber) / 2, bits_ % 2 != 0};
+  }
+  [[nodiscard]] uint32_t layout() const { return (bits_ - kFirstDate) / 2; }
+  [[nodiscard]] bool is_month_first() const { return bits_ % 2 != 0; }
+  [[nodiscard]] uint32_t bits() const { return bits_; }
+
+  bool operator==(const Form&) const = default;
+
+ private:
+  static constexpr uint32_t kFirstNumber = 2;
+  static constexpr uint32_t kFirstDate = 64;
+
+  uint32_t bits_;
+};
+
+// A column's rows from one file. Files may differ in their decimal mark and their order of dates.
+struct Segment {
+  FileId file = 0;
+  RowId first_row = 0;
+  Evidence evidence = 0;
+  // How to read it, once all the evidence is in.
+  DecimalMark mark = DecimalMark::kPoint;
+  bool is_month_first = false;
+};
+
+// Consecutive rows of one file and one form. Any of them may be null.
+struct Run {
+  RowId first = 0;
+  RowId end = 0;
+  Form form;
+  const Segment* segment = nullptr;
+};
+
+// The first value of a column that is no number, date or boolean.
+struct FirstWord {
+  Code code = 0;
+  FileId file = 0;
+  uint64_t offset = 0;
+};
+
+class SpeltColumn {
+ public:
+  // Before a file's first value.
+  void BeginSegment(FileId file, RowId first_row);
+
+  // Rows come in order, and those that are left out are null. `text` is valid UTF-8.
+  void Add(RowId row, std::string_view text, uint64_t offset) {
+    if (cells_.size() != row) [[unlikely]] {
+      cells_.Resize(row);
+    }
+    if (PlainNumber number; is_plainly_text_) {
+      cells_.Append(texts_.Intern(text));
+    } else if (!text.empty() && ParsePlainNumber(text, number)) {
+      Append(Form::Of(number), number.digits, EvidenceOf(number));
+    } else if (layouts_.empty() || !AddDate(last_layout_, text)) {
+      AddOther(text, offset);
+    }
+  }
+
+  // Calls `visit(const Run&)` for all the rows, in order.
+  template <typename Visit>
+  void ForEachRun(Visit visit) const;
+
+  [[nodiscard]] std::string Spelling(Form form, Cell cell) const;
+  // Turns every cell into the code of its text.
+  void WidenToText();
+
+  [[nodiscard]] Evidence evidence() const;
+  // If most values are not words: then the user expects another type than text.
+  [[nodiscard]] std::optional<FirstWord> stray_word() const;
+  [[nodiscard]] bool has_only(Form form) const { return form_starts_.size() <= 1 && form_ == form; }
+
+  CellColumn& cells() { return cells_; }
+  [[nodiscard]] const CellColumn& cells() const { return cells_; }
+  [[nodiscard]] const StringPool& texts() const { return texts_; }
+  [[nodiscard]] Evidence text_evidence(Code code) const { return text_evidence_[code]; }
+  [[nodiscard]] const DateLayout& layout(Form form) const { return layouts_[form.layout()]; }
+  std::vector<Segment>& segments() { return segments_; }
+  [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+
+ private:
+  void Append(Form form, int64_t value, Evidence evidence) {
+    if (form != form_) [[unlikely]] {
+      SwitchTo(form);
+    }
+    segments_.back().evidence |= evidence;
+    cells_.Append(value);
+    ++added_;
+  }
+  void SwitchTo(Form form);
+  bool AddDate(uint32_t layout, std::string_view text);
+  bool AddDateOfOtherLayout(std::string_view text);
+  void AddOther(std::string_view text, uint64_t offset);
+
+  CellColumn cells_;
+  bool is_plainly_text_ = false;  // Looking at further values would change nothing.
+  Form form_;
+  uint32_t last_layout_ = 0;
+  RowId added_ = 0;
+  RowId words_ = 0;
+  std::vector<Segment> segments_;
+  CellColumn form_starts_;  // (row, form), wherever the form changes.
+  std::vector<DateLayout> layouts_;
+  StringPool patterns_;  // Of the layouts.
+  StringPool texts_;
+  std::vector<Evidence> text_evidence_;
+  std::optional<FirstWord> first_word_;
+};
+
+template <typename Visit>
+void SpeltColumn::ForEachRun(Visit visit) const {
+  const auto row_of = [this](RowId start) {
+    return static_cast<RowId>(form_starts_[start].integer() >> Form::kBits);
+  };
+  RowId next_start = 0;
+  size_t next_segment = 0;
+  for (Run run; run.first < cells_.size(); run.first = run.end) {
+    for (; next_start < form_starts_.size() && row_of(next_start) <= run.first; ++next_start) {
+      run.form = Form(form_starts_[next_start].code() % (1U << Form::kBits));
+    }
+    // Rows before the first segment are null, so any segment serves them.
+    while (next_segment < segments_.size() &&
+           (next_segment == 0 || segments_[next_segment].first_row <= run.first)) {
+      run.segment = &segments_[next_segment++];
+    }
+    run.end = cells_.size();
+    if (next_start < form_starts_.size()) run.end = std::min(run.end, row_of(next_start));
+    if (next_segment < segments_.size()) {
+      run.end = std::min(run.end, segments_[next_segment].first_row);
+    }
+    visit(run);
+  }
+}
+
+// A column with `convert(run, cell)` in place of each cell that is not null.
+template <typename Convert>
+CellColumn MapCells(const SpeltColumn& column, Convert convert) {
+  CellColumn mapped;
+  RowId row = 0;
+  column.ForEachRun([&](const Run& run) {
+    while (row < run.end) {
+      if (const Cell cell = column.cells()[row]; cell.is_null()) {
+        row = column.cells().SkipNulls(row);
+        mapped.Resize(row);
+      } else {
+        mapped.Append(convert(run, cell));
+        ++row;
+      }
+    }
+  });
+  return mapped;
+}
+
+}  // namespace tracepivot::rows

@@ -1,0 +1,220 @@
+#include "plugins/csv/dialect.h"
+
+#include <algorithm>
+#include <span>
+
+#include "core/storage/string_pool.h"
+#include "plugins/csv/sample.h"
+
+namespace tracepivot::csv {
+namespace {
+
+using Records = std::span<const SampleRecord>;
+
+// Of two that fit equally well the earlier wins, since it is the less likely inside a value.
+constexpr std::string_view kSeparators = "\t;|,";
+constexpr size_t kMaxTitleRecords = 40;
+
+// A name, and beneath it nothing but numbers or dates, which may have decimal commas.
+bool IsOneColumn(const Sample& sample) {
+  size_t typed = 0;
+  size_t words = 0;
+  for (const SampleRecord& record : sample.records) {
+    if (record.is_comment) continue;
+    if (record.fields.size() > 1 || (record.words > 0 && (typed > 0 || ++words > 1))) return false;
+    if (record.words > 0 && record.fields[0].find_first_of(kSeparators) != std::string::npos) {
+      return false;
+    }
+    if (words == 0 && record.fields[0].contains(',')) return false;
+    typed += record.typed;
+  }
+  return typed >= 2 || (typed == 1 && words == 1);
+}
+
+Sample ChooseSeparator(Prefix prefix, std::optional<char> chosen) {
+  constexpr std::string_view kExcelHint = "sep=";
+  if (!chosen && prefix.bytes.starts_with(kExcelHint) && prefix.bytes.size() > kExcelHint.size() &&
+      kSeparators.contains(prefix.bytes[kExcelHint.size()])) {
+    chosen = prefix.bytes[kExcelHint.size()];
+  }
+  if (chosen) return Sample::Take(prefix, *chosen);
+
+  const auto fit = [](const Sample& sample) {
+    return sample.filled_width < 2 ? 0 : sample.agreement + (sample.typed_share / 2);
+  };
+  Sample best = Sample::Take(prefix, kSeparators.front());
+  if (IsOneColumn(best)) return best;
+  for (const char separator : kSeparators.substr(1)) {
+    Sample sample = Sample::Take(prefix, separator);
+    if (fit(sample) > fit(best)) best = std::move(sample);
+  }
+  return best;
+}
+
+size_t CountNames(const SampleRecord& record) {
+  StringPool names;
+  for (const std::string& field : record.fields) {
+    if (!field.empty()) names.Intern(field);
+  }
+  return names.size();
+}
+
+bool IsMostlyTyped(Records records, size_t field) {
+  ptrdiff_t lead = 0;
+  for (const SampleRecord& record : records) {
+    if (!record.is_comment)
+      lead += record.IsTyped(field) ? 1 : -static_cast<int>(record.IsWord(field));
+  }
+  return lead > 0;
+}
+
+bool HasOnlyNames(const SampleRecord& record) { return record.words > 0 && record.typed == 0; }
+
+bool HasWordAboveValues(const SampleRecord& top, Records rest) {
+  for (size_t field = 0; field < top.fields.size(); ++field) {
+    if (top.IsWord(field) && IsMostlyTyped(rest, field)) return true;
+  }
+  return false;
+}
+
+// It has short words above numbers, and nothing else.
+bool IsUnitsRow(const SampleRecord& row, Records rest) {
+  constexpr size_t kMaxUnitBytes = 16;
+  if (!HasOnlyNames(row)) return false;
+  for (size_t field = 0; field < row.fields.size(); ++field) {
+    if (!row.IsWord(field)) continue;
+    if (row.fields[field].size() > kMaxUnitBytes || !IsMostlyTyped(rest, field)) return false;
+  }
+  return row.fields.size() > 1;
+}
+
+// Whether the first record only names groups of the columns that the second names.
+bool NamesGroups(Records records) {
+  if (records.size() < 3 || records[1].words != records[1].filled) return false;
+  return CountNames(records[1]) > CountNames(records[0]) &&
+         HasWordAboveValues(records[1], records.subspan(2));
+}
+
+// A header of names that stands beneath titles, export details or the names of groups of columns.
+std::optional<size_t> FindHeaderBeneathTitles(const Sample& sample, size_t first) {
+  const Records records = sample.records;
+  size_t fullest = 0;
+  for (size_t i = first; i < std::min(records.size(), first + kMaxTitleRecords); ++i) {
+    const SampleRecord& record = records[i];
+    if (record.is_comment) continue;
+    if (record.typed == 0 && record.fields.size() == sample.width &&
+        NamesGroups(records.subspan(i)))
+      return i + 1;
+    const size_t names = CountNames(record);
+    const bool precedes_values = i + 1 < records.size() && records[i + 1].typed > 0;
+    const bool stands_out = names > fullest || (record.follows_blank && precedes_values);
+    const bool is_set_apart = names > 2 || record.follows_blank || sample.filled_width <= 2;
+    if (record.words == record.filled && names * 2 > sample.filled_width && stands_out &&
+        (is_set_apart || fullest <= 1)) {
+      // Beneath a sparse header, a row of text is a row.
+      return i == first || fullest <= 1 || precedes_values ? std::optional(i) : std::nullopt;
+    }
+    if (names > std::max<size_t>(2, sample.filled_width / 2)) break;
+    fullest = std::max(fullest, names);
+  }
+  return std::nullopt;
+}
+
+// The header, or else the first row.
+size_t FindTableStart(const Sample& sample) {
+  const Records records = sample.records;
+  const auto is_title = [&](const SampleRecord& record) {
+    if (record.is_comment) return true;
+    if (sample.filled_width < 2) return false;
+    return record.filled == 1 && record.IsWord(0);
+  };
+  const auto first =
+      static_cast<size_t>(std::ranges::find_if_not(records, is_title) - records.begin());
+  if (first == records.size()) return 0;
+  if (const std::optional<size_t> header = FindHeaderBeneathTitles(sample, first)) {
+    const bool has_text_rows = *header + 1 < records.size() && records[*header + 1].typed == 0;
+    const bool is_beneath_comment = *header > 0 && records[*header - 1].is_comment;
+    if (!has_text_rows || !is_beneath_comment) return *header;
+  }
+  // "# time,value" and "#,name" are headers.
+  if (first > 0 && records[first - 1].is_comment && sample.width > 1 &&
+      records[first - 1].fields.size() == sample.width) {
+    const std::string& name = records[first - 1].fields[0];
+    if (records[first].typed > 0 || !name.starts_with("# ")) {
+      size_t start = first - 1;
+      while (start > 0 && !HasOnlyNames(records[start]) &&
+             records[start - 1].fields.size() == sample.width) {
+        --start;
+      }
+      return start;
+    }
+  }
+  return first;
+}
+
+bool IsHeader(const SampleRecord& top, Records rest) {
+  if (HasWordAboveValues(top, rest)) return true;
+  if (top.typed > 0) {
+    // A matrix has numbers for names, and a blank corner above the names of its rows.
+    return top.fields[0].empty() && !rest.empty() &&
+           std::ranges::none_of(rest,
+                                [](const SampleRecord& row) { return row.fields[0].empty(); });
+  }
+  // A name is not among its column's values, unless the whole header is repeated.
+  size_t recurring = 0;
+  for (size_t field = 0; field < top.fields.size(); ++field) {
+    const auto has_name = [&](const SampleRecord& row) {
+      return row.IsWord(field) && row.fields[field] == top.fields[field] &&
+             row.fields != top.fields;
+    };
+    recurring += std::ranges::any_of(rest, has_name) ? 1 : 0;
+  }
+  return recurring * 2 < top.filled;
+}
+
+bool IsSentence(const std::string& text) {
+  constexpr ptrdiff_t kMaxSpacesInName = 7;
+  const ptrdiff_t spaces = std::ranges::count(text, ' ');
+  const bool has_ending = !text.empty() && std::string_view(".!:{").contains(text.back());
+  return spaces > kMaxSpacesInName || (has_ending && text.size() > 4);
+}
+
+bool LooksLikeTable(const Sample& sample, Records table) {
+  if (sample.filled_width < 2) return IsOneColumn(sample);
+  size_t rows = 0;
+  size_t regular = 0;
+  size_t split = 0;
+  size_t typed = 0;
+  for (const SampleRecord& record : table) {
+    if (record.is_comment && record.fields.size() != sample.width) continue;
+    ++rows;
+    regular += record.fields.size() == sample.width ? 1 : 0;
+    split += record.fields.size() > 1 ? 1 : 0;
+    typed += record.typed > 0 ? 1 : 0;
+  }
+  const SampleRecord& top = table.front();
+  const bool has_names = top.filled > 1 && std::ranges::none_of(top.fields, IsSentence);
+  if (typed * 2 >= rows) return regular * 2 > rows || (has_names && split * 3 >= rows * 2);
+  return has_names && regular * 4 >= rows * 3;
+}
+
+}  // namespace
+
+Dialect DetectDialect(Prefix prefix, const DialectChoices& choices) {
+  const Sample sample = ChooseSeparator(prefix, choices.separator);
+  Dialect dialect{.separator = sample.separator, .width = sample.width};
+  if (sample.records.empty()) return dialect;
+
+  const Records table = Records(sample.records).subspan(FindTableStart(sample));
+  dialect.table_offset = table[0].offset;
+  dialect.has_header = choices.has_header.value_or(IsHeader(table[0], table.subspan(1)));
+  if (dialect.has_header && table.size() > 2 && IsUnitsRow(table[1], table.subspan(2))) {
+    dialect.units_offset = table[1].offset;
+  }
+  const bool is_lone_phrase =
+      table.size() == 1 && table[0].typed == 0 && prefix.bytes.contains(", ");
+  dialect.looks_like_table = !is_lone_phrase && LooksLikeTable(sample, table);
+  return dialect;
+}
+
+}  // namespace tracepivot::csv

@@ -1,0 +1,115 @@
+// CSV and TSV, as programs, spreadsheets and people write them.
+
+#include "core/ingest/plugin.h"
+
+#include <algorithm>
+#include <array>
+
+#include "plugins/csv/dialect.h"
+#include "plugins/csv/table_reader.h"
+#include "plugins/csv/tokenizer.h"
+
+namespace tracepivot::csv {
+namespace {
+
+struct NamedSeparator {
+  std::string_view name;
+  char separator;
+};
+
+constexpr std::array kSeparators = std::to_array<NamedSeparator>(
+    {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"pipe", '|'}});
+
+DialectChoices ChoicesOf(const ImportContext& context) {
+  DialectChoices choices;
+  for (const auto& [name, separator] : kSeparators) {
+    if (name == context.option("separator")) choices.separator = separator;
+  }
+  if (!context.option("header").empty()) choices.has_header = context.option("header") == "yes";
+  return choices;
+}
+
+// Holds back a prefix, from which it learns the dialect.
+class CsvImporter final : public Importer {
+ public:
+  explicit CsvImporter(ImportContext& context) : context_(context) {}
+
+  Status Feed(std::string_view chunk) override {
+    // Stays set if the call fails, or memory runs out: the tokenizer is then in mid-record.
+    is_broken_ = true;
+    if (!tokenizer_) {
+      const size_t wanted = std::min(chunk.size(), Prefix::kSize - prefix_.size());
+      prefix_ += chunk.substr(0, wanted);
+      chunk.remove_prefix(wanted);
+      if (!chunk.empty()) TP_RETURN_IF_ERROR(Start(false));
+    }
+    if (tokenizer_) TP_RETURN_IF_ERROR(tokenizer_->Feed(chunk));
+    is_broken_ = false;
+    return {};
+  }
+
+  Status Finish() override {
+    if (is_broken_) return {};
+    if (!tokenizer_) TP_RETURN_IF_ERROR(Start(true));
+    TP_RETURN_IF_ERROR(tokenizer_->Finish());
+    return reader_->Finish();
+  }
+
+ private:
+  Status Start(bool is_whole_file) {
+    const Dialect dialect = DetectDialect({prefix_, is_whole_file}, ChoicesOf(context_));
+    reader_.emplace(context_, dialect);
+    tokenizer_.emplace(dialect.separator,
+                       [this](const Record& record) { return reader_->Read(record); });
+    return tokenizer_->Feed(prefix_);
+  }
+
+  ImportContext& context_;
+  std::string prefix_;
+  std::optional<TableReader> reader_;
+  std::optional<Tokenizer> tokenizer_;
+  bool is_broken_ = false;
+};
+
+// Text may hold a stray NUL or some colour codes, but not this many control bytes.
+bool IsBinary(std::string_view bytes) {
+  constexpr size_t kChecked = 4096;
+  bytes = bytes.substr(0, kChecked);
+  const auto controls = std::ranges::count_if(
+      bytes, [](char c) { return static_cast<uint8_t>(c) < ' ' && !IsSpace(c) && c != '\x1B'; });
+  return static_cast<size_t>(controls) * 40 > bytes.size();
+}
+
+bool IsJsonOrMarkup(std::string_view text) {
+  if (!text.starts_with('[')) return text.starts_with('{') || text.starts_with('<');
+  // "[ms],name" is a header.
+  const std::string_view inside = Trim(text.substr(1));
+  return inside.empty() || !IsAsciiLetter(inside.front());
+}
+
+Confidence Sniff(Prefix prefix) {
+  if (IsBinary(prefix.bytes) || IsJsonOrMarkup(Trim(prefix.bytes))) return Confidence::kNo;
+  return DetectDialect(prefix, {}).looks_like_table ? Confidence::kPossible : Confidence::kNo;
+}
+
+std::vector<ImportOption> Options() {
+  std::vector<ImportOption> options = {
+      {"separator", "Separator", "What stands between the fields of a row."},
+      {"header", "Header", "Whether the first row names the columns.", {"yes", "no"}},
+      rows::DecimalOption()};
+  for (const NamedSeparator& named : kSeparators) options[0].choices.emplace_back(named.name);
+  std::ranges::move(rows::TimeOptions(), std::back_inserter(options));
+  return options;
+}
+
+}  // namespace
+
+Plugin MakePlugin() {
+  return {.id = "csv",
+          .label = "CSV and TSV",
+          .sniff = Sniff,
+          .create = [](ImportContext& context) { return std::make_unique<CsvImporter>(context); },
+          .options = Options()};
+}
+
+}  // namespace tracepivot::csv
