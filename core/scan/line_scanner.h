@@ -23,7 +23,9 @@ class LineScanner {
   // Room for a stack of 100,000 frames of 600 bytes. A longer line is skipped and counted.
   static constexpr size_t kMaxLineBytes = size_t{64} << 20;
 
-  explicit LineScanner(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
+  // `offset` is where the first chunk lies in its file.
+  explicit LineScanner(Diagnostics& diagnostics, uint64_t offset = 0)
+      : diagnostics_(&diagnostics), offset_(offset) {}
   // For sniffers: Next() gives the lines of the prefix, less a last one that goes on behind it.
   explicit LineScanner(Prefix prefix) : rest_(prefix.bytes), finished_(prefix.is_whole_file) {}
 
@@ -56,8 +58,8 @@ class LineScanner {
 // The base of an importer that reads a line at a time.
 class LineImporter : public Importer {
  public:
-  explicit LineImporter(Diagnostics& diagnostics)
-      : diagnostics_(diagnostics), scanner_(diagnostics) {}
+  explicit LineImporter(Diagnostics& diagnostics, uint64_t offset = 0)
+      : diagnostics_(diagnostics), scanner_(diagnostics, offset) {}
 
   Status Feed(std::string_view chunk) final;
   Status Finish() final;
