@@ -26,11 +26,15 @@ uint32_t Threads::FindOrAdd(std::vector<Task>& tasks, KeyIndex& index, uint32_t 
   uint32_t key = 0;
   if (id.number) {
     task.id = Cell::Integer(*id.number);
-    key = (numbers_.Insert(*id.number) * 2) + 1;
+    key = (numbers_.Insert(*id.number) * 3) + 1;
+    if (!id.text.empty()) {
+      task.name = texts_.Intern(id.text);
+      key = (named_numbers_.Insert(KeyIndex::Pair(key, *task.name)) * 3) + 3;
+    }
   } else if (!id.text.empty()) {
     task.id = Cell::Integer(texts_.Intern(id.text));
     task.id_is_text = true;
-    key = (task.id.code() * 2) + 2;
+    key = (task.id.code() * 3) + 2;
   }
   return FindOrAppend(index, KeyIndex::Pair(scope, key), tasks, task);
 }

@@ -18,6 +18,7 @@ using ProcessId = uint32_t;
 using ThreadId = uint32_t;
 
 // A pid or tid as a file spells it: a number, a text (which is then also the name), or missing.
+// With both, the number is the id and the text the name, and each pair is a task of its own.
 struct TaskId {
   std::optional<int64_t> number;
   std::string_view text;
@@ -88,6 +89,7 @@ class Threads final : public TableSource {
   Workspace& workspace_;
   StringPool texts_;
   KeyIndex numbers_;
+  KeyIndex named_numbers_;
   KeyIndex process_index_;
   KeyIndex thread_index_;
   std::vector<Task> processes_;
