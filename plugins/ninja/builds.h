@@ -1,0 +1,40 @@
+// Finds the builds in a log's lines. Ninja appends a line for each output as its command ends, with
+// times from the start of that build, and marks neither a new build nor a recompaction.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/storage/cell.h"
+
+namespace tracepivot::ninja {
+
+struct LogEntry {
+  uint32_t start = 0;  // Milliseconds.
+  uint32_t end = 0;
+  int64_t modified = 0;  // The output's time stamp, in a unit that depends on version and system.
+  Code output = 0;
+  Code command = 0;  // Stands for its hash.
+
+  bool operator==(const LogEntry&) const = default;
+};
+
+// One command, named by its first output.
+struct Step {
+  int64_t start = 0;  // Nanoseconds.
+  int64_t end = 0;
+  Code output = 0;
+  uint32_t output_count = 1;
+};
+
+struct Build {
+  std::vector<Step> steps;
+  // The latest run of each command, from any number of builds. Only the durations mean anything.
+  bool is_recompacted = false;
+};
+
+std::vector<Build> FindBuilds(std::span<const LogEntry> entries, int64_t version);
+
+}  // namespace tracepivot::ninja

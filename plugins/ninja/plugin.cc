@@ -1,0 +1,105 @@
+// `.ninja_log`: after a version line, "start end stamp output hash" with tabs between them.
+
+#include "core/ingest/plugin.h"
+
+#include "core/base/numbers.h"
+#include "core/scan/line_scanner.h"
+#include "core/scan/words.h"
+#include "plugins/ninja/build_steps.h"
+
+namespace tracepivot::ninja {
+namespace {
+
+constexpr DiagnosticKind kRecompacted{
+    "recompacted",
+    "Ninja has recompacted this log, so build 1 holds the latest run of each command, from any "
+    "number of builds. These steps have a duration, but no start or weighted time."};
+
+struct LogLine {
+  uint32_t start = 0;
+  uint32_t end = 0;
+  int64_t modified = 0;
+  std::string_view output;
+  std::string_view command;
+};
+
+std::optional<int64_t> ParseVersion(std::string_view text) {
+  return TakePrefix(text, "# ninja log v") ? TakeInteger(text) : std::nullopt;
+}
+
+std::optional<LogLine> ParseLine(std::string_view text) {
+  const std::optional<int64_t> start = ParseInteger(TakeField(text, '\t'));
+  const std::optional<int64_t> end = ParseInteger(TakeField(text, '\t'));
+  const std::optional<int64_t> modified = ParseInteger(TakeField(text, '\t'));
+  const std::string_view output = TakeField(text, '\t');
+  DropTrailingBlanks(text);
+  if (!start || !end || !modified || output.empty() || text.empty()) return std::nullopt;
+  if (*start < 0 || *end < *start || *end > INT32_MAX) return std::nullopt;
+  return LogLine{static_cast<uint32_t>(*start), static_cast<uint32_t>(*end), *modified, output,
+                 text};
+}
+
+class LogImporter final : public LineImporter {
+ public:
+  explicit LogImporter(ImportContext& context)
+      : LineImporter(context.file().diagnostics),
+        file_(context.file()),
+        table_(context.workspace().Source<BuildSteps>()) {}
+
+ private:
+  void ReadLine(const Line& line) override {
+    if (line.text.starts_with('#') || Trim(line.text).empty()) {
+      version_ = ParseVersion(line.text).value_or(version_);
+      return;
+    }
+    const std::optional<LogLine> parsed = ParseLine(line.text);
+    if (!parsed || (line.may_be_cut && IsPartOfLastCommand(*parsed))) return SkipLine(line);
+    if (entries_.empty()) first_offset_ = line.offset;
+    entries_.push_back({parsed->start, parsed->end, parsed->modified, table_.Output(parsed->output),
+                        commands_.Intern(parsed->command)});
+  }
+
+  // With its hash cut short, a command's second output would count as another command.
+  [[nodiscard]] bool IsPartOfLastCommand(const LogLine& line) const {
+    if (entries_.empty()) return false;
+    const LogEntry& last = entries_.back();
+    const std::string_view hash = commands_[last.command];
+    return line.start == last.start && line.end == last.end && hash != line.command &&
+           hash.starts_with(line.command);
+  }
+
+  Status AfterLastLine() override {
+    if (entries_.empty()) {
+      return Fail(ErrorCode::kInput,
+                  "This .ninja_log has no steps. Run a build, and open it again.");
+    }
+    int64_t number = 0;
+    for (const Build& build : FindBuilds(entries_, version_)) {
+      table_.Add(file_, ++number, build);
+      if (!build.is_recompacted) continue;
+      diagnostics().Count(kRecompacted, first_offset_, std::ssize(build.steps));
+    }
+    return {};
+  }
+
+  SourceFile& file_;
+  BuildSteps& table_;
+  int64_t version_ = 0;
+  uint64_t first_offset_ = 0;
+  StringPool commands_;
+  std::vector<LogEntry> entries_;
+};
+
+// Without its version line, a log is a table like any other.
+Confidence Sniff(Prefix prefix) {
+  return ParseVersion(Trim(prefix.bytes)) ? Confidence::kCertain : Confidence::kNo;
+}
+
+}  // namespace
+
+Plugin MakePlugin() {
+  return {"ninja", ".ninja_log", Sniff,
+          [](ImportContext& context) { return std::make_unique<LogImporter>(context); }};
+}
+
+}  // namespace tracepivot::ninja

@@ -1,0 +1,230 @@
+#include "plugins/perf/script_importer.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/scan/words.h"
+#include "plugins/perf/event_name.h"
+#include "plugins/perf/event_ratios.h"
+
+namespace tracepivot::perf {
+namespace {
+
+// Unresolved addresses rarely repeat, so the cache starts afresh at this size.
+constexpr Code kMaxCachedFrames = 500'000;
+
+constexpr DiagnosticKind kLostSamples{"lost_samples",
+                                      "perf lost samples while recording, so totals are too low."};
+constexpr DiagnosticKind kOtherRecord{
+    "unread_record", "Records that are not samples (PERF_RECORD_...) are not read.",
+    Severity::kNote};
+constexpr DiagnosticKind kSourceLine{"unread_source_line", "Source lines of frames are not read.",
+                                     Severity::kNote};
+constexpr DiagnosticKind kNoPeriods{
+    "no_periods",
+    "The samples have no periods, so each weighs 1. Ratios of events are right only if all were "
+    "recorded with the same period; `perf script -F +period` prints it.",
+    Severity::kNote};
+
+// "  main.c:12", or "  libc.so[1f0a]" where there is no debug information.
+bool IsSourceLine(std::string_view text) {
+  return text.starts_with("  ") && (text.contains(':') || text.contains('['));
+}
+
+}  // namespace
+
+ScriptImporter::ScriptImporter(ImportContext& context)
+    : LineImporter(context.file().diagnostics),
+      file_(context.file()),
+      samples_(context.workspace().Source<Samples>()),
+      threads_(context.workspace().Source<Threads>()) {
+  context.workspace().Source<EventRatios>();
+}
+
+void ScriptImporter::ReadLine(const Line& line) {
+  const std::string_view text = line.text;
+  if (text.starts_with('\t') && ReadStackLine(line)) return;
+  if (Trim(text).empty()) {
+    after_blank_ = true;
+  } else if (text.front() == '#' && (text.starts_with("# ") || !ParseHeader(text, Anchor::kTime))) {
+    ReadComment(text);
+  } else if (const std::optional<SampleHeader> header = RecogniseHeader(text)) {
+    ReadHeader(*header, line);
+  } else {
+    ReadOtherLine(line);
+  }
+}
+
+// "# reference time: 2024-01-31 12:00:00.5 = 1706702400.5 (TOD) = 1234.5 (monotonic)"
+void ScriptImporter::ReadComment(std::string_view text) {
+  if (!TakePrefix(text, "# reference time: ")) return;
+  TakeField(text, '=');
+  const std::optional<int64_t> calendar = ParseSeconds(FirstWord(TakeField(text, '=')));
+  const std::optional<int64_t> clock = ParseSeconds(FirstWord(text));
+  if (calendar && clock) file_.clock.calendar_offset = *calendar - *clock;
+}
+
+// The first header shows which fields the file has. The others must have its anchor too, or else
+// a frame such as "401a Stub: call" could pass for one.
+std::optional<SampleHeader> ScriptImporter::RecogniseHeader(std::string_view text) {
+  if (anchor_ != Anchor::kNone) {
+    const std::optional<SampleHeader> header = ParseHeader(text, anchor_);
+    const bool is_frame = header && !header->time && header->command.empty() && sample_ &&
+                          !header_frame_ && !after_blank_ && text.ends_with(')');
+    return is_frame ? std::nullopt : header;
+  }
+  for (const Anchor anchor : {Anchor::kTime, Anchor::kEvent}) {
+    if (const std::optional<SampleHeader> header = ParseHeader(text, anchor)) {
+      EndSample();
+      anchor_ = anchor;
+      return header;
+    }
+  }
+  const std::optional<SampleHeader> header = ParseHeader(text, Anchor::kNone);
+  return after_frame_ && header->rest.empty() && IsSourceLine(text) ? std::nullopt : header;
+}
+
+void ScriptImporter::ReadHeader(const SampleHeader& header, const Line& line) {
+  EndSample();
+  after_blank_ = false;
+  after_frame_ = false;
+  if (header.event.starts_with(kRecordPrefix)) return ReadRecord(header, line);
+
+  const std::string_view frame = FindFrame(header.rest);
+  const bool lacks_fields = (has_events_ && header.event.empty()) ||
+                            (has_frames_in_headers_ && frame.empty()) ||
+                            (anchor_ != Anchor::kTime && header.event.empty() && frame.empty());
+  if (line.may_be_cut && (lacks_fields || IsCutShort(frame, line))) return SkipLine(line);
+  has_events_ = has_events_ || !header.event.empty();
+  has_frames_in_headers_ = !frame.empty();
+
+  sample_ = {.thread = ThreadOf(header),
+             .event = EventOf(header),
+             .weight = header.period.value_or(1),
+             .time = header.time,
+             .offset = line.offset};
+  if (header.cpu && *header.cpu <= UINT32_MAX) sample_->cpu = static_cast<uint32_t>(*header.cpu);
+  if (!frame.empty()) header_frame_ = FrameOf(frame);
+  after_frame_ = header_frame_.has_value();
+  if (!frame.ends_with(')')) NoteIfMaybeCut(line);
+}
+
+void ScriptImporter::ReadRecord(const SampleHeader& header, const Line& line) {
+  if (!header.event.contains("_LOST")) return diagnostics().Count(kOtherRecord, line.offset);
+  std::string_view count = LastWord(header.rest);
+  const int64_t lost = std::clamp<int64_t>(TakeInteger(count).value_or(1), 1, INT32_MAX);
+  diagnostics().Count(kLostSamples, line.offset, lost);
+}
+
+bool ScriptImporter::ReadStackLine(const Line& line) {
+  // With `-F ip,sym` a header is an empty line.
+  if (anchor_ == Anchor::kNone && after_blank_ && ParseFrame(line.text)) {
+    EndSample();
+    sample_ = {.thread = ThreadOf({}), .event = EventOf({}), .offset = line.offset};
+  }
+  if (!sample_) return false;
+  if (IsCutShort(line.text, line)) {
+    sample_.reset();  // Its outer frames are lost.
+    SkipLine(line);
+    return true;
+  }
+  const std::optional<Frame> frame = FrameOf(line.text);
+  if (!frame) return false;
+  stack_.push_back(*frame);
+  after_frame_ = true;
+  after_blank_ = false;
+  if (!has_modules_) NoteIfMaybeCut(line);
+  return true;
+}
+
+void ScriptImporter::ReadOtherLine(const Line& line) {
+  // Pasting loses the tabs before frames. Any word could be an address, so more has to fit.
+  const bool may_be_frame = line.text.ends_with(')') || !has_modules_;
+  if (may_be_frame && ReadStackLine(line)) return;
+  if (after_frame_ && !line.may_be_cut && IsSourceLine(line.text)) {
+    after_frame_ = false;
+    diagnostics().Count(kSourceLine, line.offset);
+  } else if (line.text.starts_with(kRecordPrefix)) {
+    diagnostics().Count(kOtherRecord, line.offset);
+  } else {
+    // If this was a damaged header, its frames must not join the stack before it.
+    if (after_blank_) EndSample();
+    has_skipped_lines_ = true;
+    SkipLine(line);
+  }
+}
+
+bool ScriptImporter::IsCutShort(std::string_view frame, const Line& line) const {
+  if (!line.may_be_cut || frame.empty()) return false;
+  const std::optional<FrameText> parsed = ParseFrame(frame);
+  return !parsed || (has_modules_ && parsed->module.empty());
+}
+
+std::optional<ScriptImporter::Frame> ScriptImporter::FrameOf(std::string_view text) {
+  if (frame_lines_.size() == kMaxCachedFrames) {
+    frame_lines_ = {};
+    frames_.clear();
+  }
+  const Code code = frame_lines_.Intern(text);
+  if (code < frames_.size()) return frames_[code];
+  const std::optional<FrameText> parsed = ParseFrame(text);
+  if (!parsed) return frames_.emplace_back();
+  has_modules_ = has_modules_ || !parsed->module.empty();
+  const std::string_view function = parsed->symbol.empty() ? parsed->address : parsed->symbol;
+  return frames_.emplace_back(Frame{samples_.Frame(function, parsed->module),
+                                    texts_.Intern(function), texts_.Intern(parsed->module),
+                                    parsed->is_inlined});
+}
+
+EventId ScriptImporter::EventOf(const SampleHeader& header) {
+  const uint32_t key =
+      event_keys_.Insert(KeyIndex::Pair(event_names_.Intern(header.event), header.period ? 1 : 0));
+  if (key < events_.size()) return events_[key];
+  const std::string_view name = header.event.empty() ? "samples" : PlainEventName(header.event);
+  const bool is_time = header.period && (name == "cpu-clock" || name == "task-clock");
+  const EventId event =
+      samples_.Event(name, is_time ? WeightUnit::kNanoseconds : WeightUnit::kCount, header.event);
+  if (IsCycles(name)) samples_.PreferEvent(event);
+  if (!header.period && IsDividendOfRatio(name)) diagnostics().Count(kNoPeriods, std::nullopt);
+  return events_.emplace_back(event);
+}
+
+// A thread's command changes when it calls exec, and each sample keeps the one that it had.
+ThreadId ScriptImporter::ThreadOf(const SampleHeader& header) {
+  const ProcessId process = threads_.Process(file_.id, {header.pid});
+  if (header.pid && header.pid == header.tid) threads_.NameProcess(process, header.command);
+  return threads_.Thread(process, {header.tid, header.command});
+}
+
+void ScriptImporter::EndSample() {
+  if (stack_.empty() && header_frame_) stack_.push_back(*header_frame_);
+  // A stray line is no sample, though it reads as a header with nothing but a command.
+  const bool is_stray = sample_ && anchor_ == Anchor::kNone && stack_.empty();
+  if (is_stray) {
+    has_skipped_lines_ = true;
+    SkipLine({.offset = sample_->offset});
+  } else if (sample_) {
+    std::string_view module;
+    for (const Frame& frame : std::views::reverse(stack_)) {
+      if (!frame.is_inlined) module = texts_[frame.module];
+      sample_->stack = samples_.Push(
+          sample_->stack,
+          frame.is_inlined ? samples_.Frame(texts_[frame.function], module) : frame.id);
+    }
+    samples_.Add(*sample_);
+    has_samples_ = true;
+  }
+  sample_.reset();
+  header_frame_.reset();
+  stack_.clear();
+}
+
+Status ScriptImporter::AfterLastLine() {
+  EndSample();
+  if (has_samples_) return {};
+  return Fail(ErrorCode::kInput, "This `perf script` output has no samples",
+              has_skipped_lines_ ? " that can be read. Run it again with its default fields."
+                                 : ". Check that `perf record` ran long enough to take some.");
+}
+
+}  // namespace tracepivot::perf

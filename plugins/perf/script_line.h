@@ -1,0 +1,51 @@
+// The lines of `perf script`. A sample's header has these fields, each of them optional:
+//
+//   command pid/tid [cpu] mode date seconds: period event: details address symbol+0x1f (module)
+//
+// With a call stack, the frames follow on lines of their own, leaf first.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tracepivot::perf {
+
+struct FrameText {
+  std::string_view address;
+  std::string_view symbol;  // Less its offset. Empty if the output has no symbols.
+  std::string_view module;
+  bool is_inlined = false;  // perf then names no module.
+};
+
+std::optional<FrameText> ParseFrame(std::string_view text);
+
+// The field by which a header is known. A command may hold anything, so the fields are read
+// outwards from there.
+enum class Anchor : uint8_t {
+  kTime,
+  kEvent,
+  kNone,  // Nearly any line reads as such a header.
+};
+
+struct SampleHeader {
+  std::string_view command;
+  std::optional<int64_t> pid;
+  std::optional<int64_t> tid;
+  std::optional<int64_t> cpu;
+  std::optional<int64_t> time;
+  std::optional<int64_t> period;
+  std::string_view event;  // With its modifiers.
+  std::string_view rest;   // A tracepoint's details, the frame, or both.
+};
+
+std::optional<SampleHeader> ParseHeader(std::string_view line, Anchor anchor);
+
+// The part of a header's `rest` that is a frame. Empty if there is none.
+std::string_view FindFrame(std::string_view rest);
+
+// perf prints its own records, such as PERF_RECORD_MMAP, in the place of an event.
+inline constexpr std::string_view kRecordPrefix = "PERF_RECORD_";
+
+}  // namespace tracepivot::perf
