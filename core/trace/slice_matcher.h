@@ -17,7 +17,8 @@ namespace tracepivot {
 
 inline constexpr DiagnosticKind kUnfinishedSlice{
     "unfinished_slice",
-    "Slices that never end have no duration. Their self time runs to the end of the file."};
+    "Slices that never end have no duration. Their self time runs to the end of the file.",
+    Severity::kNote};
 
 struct SliceMarker {
   uint32_t lane = 0;
