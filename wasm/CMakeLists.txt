@@ -1,0 +1,30 @@
+option(TRACEPIVOT_QUICK_LINK "Link in seconds, to a larger and slower module" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS "*.cc")
+add_executable(tracepivot ${sources})
+set_target_properties(tracepivot PROPERTIES SUFFIX ".mjs" RUNTIME_OUTPUT_DIRECTORY
+                                                          "${CMAKE_BINARY_DIR}")
+target_link_libraries(tracepivot PRIVATE built_in_plugins core_engine embind)
+# Nothing here runs once per row.
+target_compile_options(tracepivot PRIVATE -Oz)
+
+target_link_options(
+  tracepivot
+  PRIVATE
+  $<IF:$<BOOL:${TRACEPIVOT_QUICK_LINK}>,-O1,-O3>
+  --no-entry
+  --emit-tsd=tracepivot.d.ts
+  -sMODULARIZE
+  -sEXPORT_ES6
+  # The host compiles the module, so the same script serves pages, workers and Node.
+  -sENVIRONMENT=web
+  -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+  -sFILESYSTEM=0
+  # A strict Content Security Policy forbids eval.
+  -sDYNAMIC_EXECUTION=0
+  -sALLOW_MEMORY_GROWTH
+  -sMAXIMUM_MEMORY=4GB
+  # Formulas and view documents are parsed recursively, to a stated depth.
+  -sSTACK_SIZE=4MB
+  # With it a test fills the low addresses, to see pointers above 2 GB.
+  -sEXPORTED_FUNCTIONS=_malloc)

@@ -1,0 +1,117 @@
+// Loading files into a data set, and what it then holds.
+
+#include "wasm/data_set_bindings.h"
+
+#include <utility>
+
+#include "plugins/built_in_plugins.h"
+#include "wasm/from_js.h"
+#include "wasm/memory_budget.h"
+#include "wasm/table_bindings.h"
+#include "wasm/to_js.h"
+
+namespace tracepivot::wasm {
+namespace {
+
+// Small enough to stay in the processor's cache between the copy and the parser.
+constexpr size_t kChunkSize = size_t{256} * 1024;
+
+Result<std::string> Inflate(std::string_view compressed, size_t max_bytes) {
+  return FromOutcome(Host().call<val>("inflate", BytesView(compressed), max_bytes))
+      .transform(BytesFromJs);
+}
+
+Outcome<"DataSet"> CreateDataSet(const Js<"[name: string, value: string][]">& options) {
+  return Attempt([&]() -> Result<val> {
+    LoaderSettings settings{.plugins = BuiltInPlugins(), .inflate = Inflate};
+    for (const val& option : options) {
+      settings.options[option[0].as<std::string>()] = option[1].as<std::string>();
+    }
+    TP_ASSIGN_OR_RETURN(auto data, DataSet::Create(std::move(settings)));
+    return val(DataSetHandle{std::move(data), ImportLimit()});
+  });
+}
+
+Outcome<"void"> BeginFile(DataSetHandle& self, const std::string& name) {
+  return Attempt([&] {
+    self.chunk.resize(kChunkSize);
+    self.data->loader().BeginFile(name);
+    return val();
+  });
+}
+
+Js<"Uint8Array"> ChunkBuffer(DataSetHandle& self) { return BytesView(self.chunk); }
+
+Outcome<"boolean"> Feed(DataSetHandle& self, size_t size) {
+  return Attempt([&] {
+    const MemoryLimit limit(self.import_limit);
+    return ToJs(self.data->loader().Feed(std::string_view(self.chunk).substr(0, size)));
+  });
+}
+
+void Report(DataSetHandle& self, const std::string& kind, const std::string& message,
+            const Js<"Wire.Severity">& severity_name) {
+  self.data->loader().Report({kind, message, SeverityFromJs(severity_name)});
+}
+
+Outcome<"void"> EndFile(DataSetHandle& self) {
+  return Attempt([&] {
+    self.data->loader().EndFile();
+    return val();
+  });
+}
+
+Outcome<"void"> Finish(DataSetHandle& self) {
+  return Attempt([&] { return ToJs(self.data->Finish()); });
+}
+
+Js<"Wire.DataSetOutline"> Outline(DataSetHandle& self) {
+  DataSet& data = *self.data;
+  const val files = val::array();
+  for (FileId id = 0; id < data.workspace().file_count(); ++id) {
+    files.call<void>("push", ToJs(data.workspace().file(id)));
+  }
+  std::vector<std::string> table_ids;
+  for (const Table& table : data.tables()) table_ids.push_back(table.descriptor().id);
+  return val(Object()
+                 .Set("files", files)
+                 .Set("formats", data.loader().settings().plugins)
+                 .Set("tableIds", table_ids)
+                 .Set("diagnostics", data.diagnostics())
+                 .Set("duration", data.duration())
+                 .Set("recording", data.recording())
+                 .Set("defaultPreset", data.default_preset()));
+}
+
+Outcome<"TableResult"> FindTable(DataSetHandle& self, const std::string& id) {
+  return Attempt([&]() -> Result<val> {
+    TP_ASSIGN_OR_RETURN(const Table* table, self.data->FindTable(id));
+    return TableToJs(self.data, *table, self.data->duration());
+  });
+}
+
+Outcome<"Wire.Preset"> FindPreset(DataSetHandle& self, const std::string& name,
+                                  const std::string& table_id) {
+  return Attempt([&]() -> Result<val> {
+    TP_ASSIGN_OR_RETURN(const Preset* preset, self.data->FindPreset(name, table_id));
+    return ToJs(*preset);
+  });
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(data_sets) {
+  emscripten::function("createDataSet(importOptions)", &CreateDataSet);
+  emscripten::class_<DataSetHandle>("DataSet")
+      .function("beginFile(name)", &BeginFile)
+      .function("chunkBuffer", &ChunkBuffer)
+      .function("feed(size)", &Feed)
+      .function("report(kind, message, severity)", &Report)
+      .function("endFile", &EndFile)
+      .function("finish", &Finish)
+      .function("outline", &Outline)
+      .function("findTable(id)", &FindTable)
+      .function("findPreset(name, tableId)", &FindPreset);
+}
+
+}  // namespace tracepivot::wasm

@@ -1,0 +1,115 @@
+// TypeScript bindings for emscripten-generated code.  Automatically generated at compile time.
+interface WasmModule {
+  _malloc(_0: number): number;
+}
+
+type EmbindString = ArrayBuffer|Uint8Array|Uint8ClampedArray|Int8Array|string;
+export interface ClassHandle {
+  isAliasOf(other: ClassHandle): boolean;
+  delete(): void;
+  deleteLater(): this;
+  isDeleted(): boolean;
+  // @ts-ignore - If targeting lower than ESNext, this symbol might not exist.
+  [Symbol.dispose](): void;
+  clone(): this;
+}
+export interface DataSet extends ClassHandle {
+  chunkBuffer(): Uint8Array;
+  endFile(): Wire.Outcome<void>;
+  finish(): Wire.Outcome<void>;
+  outline(): Wire.DataSetOutline;
+  feed(size: number): Wire.Outcome<boolean>;
+  beginFile(name: EmbindString): Wire.Outcome<void>;
+  report(kind: EmbindString, message: EmbindString, severity: Wire.Severity): void;
+  findTable(id: EmbindString): Wire.Outcome<TableResult>;
+  findPreset(name: EmbindString, tableId: EmbindString): Wire.Outcome<Wire.Preset>;
+}
+
+export interface Exporter extends ClassHandle {
+  next(): Wire.Outcome<Uint8Array<ArrayBuffer>>;
+  setTiming(openMs: number, queryMs: number): void;
+}
+
+export interface FlatResult extends ClassHandle {
+  outline(): Wire.FlatOutline;
+  export(format: Wire.TextFormat): Wire.Outcome<Exporter>;
+  read(first: number, count: number): Wire.Outcome<Wire.ColumnData[]>;
+}
+
+export interface Task extends ClassHandle {
+  value(): Wire.Outcome<unknown>;
+  step(milliseconds: number): Wire.Outcome<boolean>;
+}
+
+export interface Session extends ClassHandle {
+  lineOf(path: Wire.KeyPath): Wire.Outcome<number | null>;
+  series(request: Wire.SeriesRequest): Wire.Started<Wire.SeriesResult>;
+  lanes(request: Wire.LanesRequest): Wire.Started<Wire.LanesResult>;
+  flame(request: Wire.FlameRequest): Wire.Started<Wire.FlameResult>;
+  setBaseline(baseline: DataSet): void;
+  closeBaseline(): void;
+  page(first: number, count: number): Wire.Outcome<Wire.Page>;
+  pathOf(line: number): Wire.Outcome<Wire.KeyPath>;
+  rowOf(line: number): Wire.Outcome<number | null>;
+  explain(line: number, column: number): Wire.Outcome<Wire.Explanation>;
+  rowDetails(row: number): Wire.Outcome<Wire.RowDetail[]>;
+  filterFor(line: number, column: number, exclude: boolean): Wire.Outcome<string | null>;
+  drillDown(line: number): Wire.Outcome<Wire.FullView>;
+  hottestPath(line: number): Wire.Started<Wire.KeyPath>;
+  setView(viewJson: EmbindString): Wire.Started<Wire.ViewOutline>;
+  find(text: EmbindString, after: number): Wire.Started<Wire.Match | null>;
+  checkFormula(formula: EmbindString, use: Wire.FormulaUse): Wire.Started<Wire.FormulaPreview>;
+  comparisonOf(viewJson: EmbindString): Wire.Outcome<Wire.FullView>;
+  query(viewJson: EmbindString, options: Wire.FlatOptions): Wire.Started<FlatResult>;
+}
+
+export interface DataColumn extends ClassHandle {
+}
+
+export interface VariantsVisitor extends ClassHandle {
+}
+
+export interface ScriptVisitor extends VariantsVisitor {
+  notifyOnDestruction(): void;
+}
+
+export interface VariantsNode extends ClassHandle {
+  accept(visitor: VariantsVisitor): void;
+}
+
+export interface TableResult extends ClassHandle {
+  outline(): Wire.TableOutline;
+  columnNames(): string[];
+  describe(column: DataColumn): Wire.ColumnDescription;
+  read(column: DataColumn, first: number, count: number): Wire.Outcome<Wire.ColumnData>;
+  fetchColumn(name: EmbindString): Wire.Outcome<DataColumn>;
+  variants(column: EmbindString): Wire.Outcome<Wire.VariantIdentifier[]>;
+  fetchVariant(column: EmbindString, nameOrGuid: EmbindString): Wire.Outcome<DataColumn>;
+  variantsTree(column: EmbindString): VariantsNode;
+}
+
+interface EmbindModule {
+  createDataSet(importOptions: [name: string, value: string][]): Wire.Outcome<DataSet>;
+  DataSet: {};
+  Exporter: {};
+  FlatResult: {};
+  functions(): Wire.FunctionInfo[];
+  Task: {};
+  Session: {
+    new(_0: DataSet): Session;
+  };
+  DataColumn: {};
+  VariantsVisitor: {
+    implement(_0: any): ScriptVisitor;
+    extend(_0: EmbindString, _1: any): any;
+  };
+  ScriptVisitor: {};
+  VariantsNode: {};
+  TableResult: {};
+  connect(host: Wire.Host): void;
+  memoryInUse(): number;
+  setMemoryBudget(bytes: number): void;
+}
+
+export type MainModule = WasmModule & EmbindModule;
+export default function MainModuleFactory (options?: unknown): Promise<MainModule>;
