@@ -18,13 +18,15 @@ import type {
   SeriesResult,
   ViewResult,
 } from './results.js';
+import type { TableDefinition } from './table-definition.js';
 import type { FullView, KeyPath, View } from './view.js';
 
 /** Gzip and zip are unpacked, whatever the name. */
 export type Source =
   | Blob
   | { name: string; data: Blob | Uint8Array | ReadableStream<Uint8Array> }
-  | { name?: string; url: string };
+  | { name?: string; url: string }
+  | { name?: string; table: TableDefinition };
 
 export interface Progress {
   file: string;

@@ -1,0 +1,124 @@
+// Opens a data set in a worker of its own, and gives the page a Session for it.
+
+import type { DataSetInfo } from '../protocol/data-set.js';
+import { cancelled } from '../protocol/messages.js';
+import type { ForwardedCall, SessionOptions, WorkerCalls } from '../protocol/messages.js';
+import type { ExportFormat } from '../protocol/results.js';
+import type { Session, Source } from '../protocol/session.js';
+import { sourceName } from '../protocol/sources.js';
+import type { View } from '../protocol/view.js';
+import { compiledEngine } from './assets.js';
+import { Connection } from './connection.js';
+import { startWorker } from './start-worker.js';
+
+export { sourceName, type SessionOptions };
+
+/** Downloads and compiles the engine ahead of the first file. A failure shows when one opens. */
+export function preloadEngine(): void {
+  compiledEngine().catch(() => {});
+}
+
+/** The worker may have no base URL, or another. */
+function absolute(url: string): string {
+  return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
+}
+
+function canTransferStreams(): boolean {
+  try {
+    const stream = new ReadableStream();
+    structuredClone(stream, { transfer: [stream] });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function prepare(given: Source[]): Promise<{ sources: Source[]; transfer: Transferable[] }> {
+  const sources: Source[] = [];
+  const transfer: Transferable[] = [];
+  for (const source of given) {
+    if ('url' in source) {
+      sources.push({ name: sourceName(source), url: absolute(source.url) });
+    } else if (!('data' in source && source.data instanceof ReadableStream)) {
+      sources.push(source);
+    } else if (canTransferStreams()) {
+      sources.push(source);
+      transfer.push(source.data);
+    } else {
+      sources.push({ name: source.name, data: await new Response(source.data).blob() });
+    }
+  }
+  return { sources, transfer };
+}
+
+function exportStream(connection: Connection, view: View, format: ExportFormat) {
+  const started = connection.call('startExport', [view, format]);
+  return new ReadableStream<Uint8Array>({
+    start: () => started,
+    async pull(controller) {
+      const piece = await connection.call('readExport', [await started]);
+      if (piece) controller.enqueue(piece);
+      else controller.close();
+    },
+    cancel: async () => connection.call('cancelExport', [await started]),
+  });
+}
+
+function sessionOver(connection: Connection, info: DataSetInfo): Session {
+  const forward =
+    <Method extends ForwardedCall>(method: Method) =>
+    (...args: Parameters<WorkerCalls[Method]>) =>
+      connection.call(method, args);
+  return {
+    info,
+    async openBaseline(given, { importOptions, ...options } = {}) {
+      const { sources, transfer } = await prepare(given);
+      const settings = { importOptions };
+      return connection.call('openBaseline', [sources, settings], { ...options, transfer });
+    },
+    closeBaseline: forward('closeBaseline'),
+    setView: (view, signal) => connection.call('setView', [view], { signal }),
+    page: forward('page'),
+    pathOf: forward('pathOf'),
+    lineOf: forward('lineOf'),
+    rowOf: forward('rowOf'),
+    hottestPath: forward('hottestPath'),
+    find: forward('find'),
+    explain: forward('explain'),
+    rowDetails: forward('rowDetails'),
+    filterFor: forward('filterFor'),
+    drillDown: forward('drillDown'),
+    series: (request, signal) => connection.call('series', [request], { signal }),
+    lanes: (request, signal) => connection.call('lanes', [request], { signal }),
+    flame: (request, signal) => connection.call('flame', [request], { signal }),
+    checkFormula: forward('checkFormula'),
+    functions: forward('functions'),
+    comparisonOf: forward('comparisonOf'),
+    query: (view, { limit, signal } = {}) => connection.call('query', [view, limit], { signal }),
+    export: (view, format) => exportStream(connection, view, format),
+    close: () => connection.close(),
+  };
+}
+
+/** If it fails or is cancelled, no worker is left behind. */
+export async function openSession(given: Source[], options: SessionOptions = {}): Promise<Session> {
+  const { signal, onProgress, importOptions, memoryBudget, plugins = [] } = options;
+  const engine = compiledEngine();
+  preloadEngine();
+  const connection = new Connection(await startWorker());
+  const aborted = new Promise<never>((_, reject) => {
+    if (signal?.aborted) reject(cancelled());
+    signal?.addEventListener('abort', () => reject(cancelled()), { once: true });
+  });
+  const open = async () => {
+    const { sources, transfer } = await prepare(given);
+    const settings = { importOptions, memoryBudget, plugins: plugins.map(absolute) };
+    return connection.call('open', [await engine, sources, settings], { onProgress, transfer });
+  };
+  try {
+    return sessionOver(connection, await Promise.race([aborted, open()]));
+  } catch (thrown) {
+    connection.close();
+    throw thrown;
+  }
+}

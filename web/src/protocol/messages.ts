@@ -1,0 +1,73 @@
+// What passes between the page and its worker.
+
+import type { DataSetInfo } from './data-set.js';
+import { TracepivotError, type ErrorCode, type ErrorLocation } from './errors.js';
+import type { ExportFormat, FlatResult } from './results.js';
+import type { OpenOptions, Progress, Session, Source } from './session.js';
+import type { View } from './view.js';
+
+export interface SessionOptions extends OpenOptions {
+  /** The URLs of plugin modules. They are code, so never take them from a link, view or trace. */
+  plugins?: string[];
+  /** In bytes. By default, nearly all of the 4 GB that the engine can address. */
+  memoryBudget?: number;
+}
+
+/** The session's calls that cross as they are. The worker passes a signal after the arguments. */
+export type ForwardedCall = Exclude<
+  keyof Session,
+  'info' | 'openBaseline' | 'query' | 'export' | 'close'
+>;
+
+type Settings = Omit<SessionOptions, 'signal' | 'onProgress'>;
+
+export interface AdaptedCalls {
+  open(engine: WebAssembly.Module, sources: Source[], settings: Settings): Promise<DataSetInfo>;
+  openBaseline(sources: Source[], settings: Settings): Promise<DataSetInfo>;
+  query(view: View, limit: number | undefined): Promise<FlatResult>;
+  /** Gives a number for the next two. */
+  startExport(view: View, format: ExportFormat): Promise<number>;
+  /** Null after the last piece. */
+  readExport(stream: number): Promise<Uint8Array | null>;
+  cancelExport(stream: number): Promise<void>;
+}
+
+export type WorkerCalls = AdaptedCalls & Pick<Session, ForwardedCall>;
+
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+  location: ErrorLocation | null;
+}
+
+export type Request =
+  | { kind: 'call'; id: number; method: keyof WorkerCalls; args: unknown[] }
+  | { kind: 'abort'; id: number };
+
+export type Reply =
+  | { kind: 'ready' }
+  | { kind: 'progress'; id: number; progress: Progress }
+  | { kind: 'value'; id: number; value: unknown }
+  | { kind: 'error'; id: number; error: ErrorData }
+  /** The worker cannot go on. */
+  | { kind: 'dead'; message: string };
+
+export function messageOf(thrown: unknown): string {
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  return message.replace(/\s*\n\s*/g, ' ');
+}
+
+export function errorData(thrown: unknown): ErrorData {
+  if (!(thrown instanceof TracepivotError)) {
+    return { code: 'internal', message: messageOf(thrown), location: null };
+  }
+  return { code: thrown.code, message: thrown.message, location: thrown.location };
+}
+
+export function errorFrom({ code, message, location }: ErrorData): TracepivotError {
+  return new TracepivotError(code, message, location);
+}
+
+export function cancelled(): TracepivotError {
+  return new TracepivotError('cancelled', 'Cancelled.');
+}

@@ -1,0 +1,105 @@
+// One instance of the Wasm module, and the rules for calling it.
+
+import createModule, { type MainModule } from '#wasm';
+import { TracepivotError } from '../protocol/errors.js';
+import { cancelled, errorFrom, messageOf } from '../protocol/messages.js';
+import type { Platform } from './platform.js';
+import type { Host, Outcome, Started } from './wire.js';
+
+/** Short enough that a cancel or a newer view is felt at once. */
+export const STEP_MILLISECONDS = 10;
+
+export interface Runtime {
+  readonly wasm: MainModule;
+  readonly platform: Platform;
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if (outcome.error) throw errorFrom(outcome.error);
+  return outcome.value;
+}
+
+/** Uses a handle, and then frees it. */
+export function consume<Handle extends { delete(): void }, T>(
+  handle: Handle,
+  use: (handle: Handle) => T,
+): T {
+  try {
+    return use(handle);
+  } finally {
+    handle.delete();
+  }
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw cancelled();
+}
+
+/** Runs a task in steps, between which other calls are served. `check` throws to stop it. */
+export async function finish<T>(
+  { platform }: Runtime,
+  started: Started<T>,
+  check: () => void,
+): Promise<T> {
+  const task = unwrap(started);
+  try {
+    for (check(); !unwrap(task.step(STEP_MILLISECONDS)); check()) await platform.nextTurn();
+    return unwrap(task.value());
+  } finally {
+    task.delete();
+  }
+}
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function decodeTexts(bytes: Uint8Array, ends: Uint32Array): string[] {
+  const all = decoder.decode(bytes);
+  const isAscii = all.length === bytes.length;
+  return Array.from(ends, (end, index) => {
+    const start = ends[index - 1] ?? 0;
+    return isAscii ? all.slice(start, end) : decoder.decode(bytes.subarray(start, end));
+  });
+}
+
+function hostFor(platform: Platform): Host {
+  return {
+    decodeText: (bytes) => decoder.decode(bytes),
+    decodeTexts,
+    inflate(compressed, maxBytes) {
+      try {
+        const value = platform.inflate(compressed, maxBytes);
+        if (value) return { value };
+        const message = `A compressed part is larger than the limit of ${maxBytes} bytes.`;
+        return { error: { code: 'limit', message, location: null } };
+      } catch {
+        const message = 'A compressed part is damaged.';
+        return { error: { code: 'input', message, location: null } };
+      }
+    },
+  };
+}
+
+function instantiate(engine: WebAssembly.Module): Promise<MainModule> {
+  return new Promise((resolve, reject) => {
+    function instantiateWasm(imports: WebAssembly.Imports, done: (made: unknown) => void) {
+      WebAssembly.instantiate(engine, imports).then(done).catch(reject);
+    }
+    createModule({ instantiateWasm }).then(resolve, reject);
+  });
+}
+
+export async function startRuntime(
+  engine: WebAssembly.Module,
+  platform: Platform,
+  memoryBudget?: number,
+): Promise<Runtime> {
+  if (memoryBudget !== undefined && !(memoryBudget > 0)) {
+    throw new TracepivotError('input', 'The memory budget must be a positive number of bytes.');
+  }
+  const wasm = await instantiate(engine).catch((thrown: unknown) => {
+    throw new TracepivotError('internal', `The engine cannot start: ${messageOf(thrown)}`);
+  });
+  wasm.connect(hostFor(platform));
+  if (memoryBudget !== undefined) wasm.setMemoryBudget(memoryBudget);
+  return { wasm, platform };
+}
