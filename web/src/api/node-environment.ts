@@ -1,0 +1,124 @@
+// The engine in Node: files by path, and zlib on the thread pool while the parser runs.
+
+import { readFileSync, statSync } from 'node:fs';
+import { open, type FileHandle } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { getSystemErrorMap } from 'node:util';
+import { createGunzip, inflateSync } from 'node:zlib';
+import { TracepivotError } from '../protocol/errors.js';
+import { messageOf } from '../protocol/messages.js';
+import type { Source } from '../protocol/session.js';
+import { inBackground, type Chunks, type RandomAccess } from '../worker/input/content.js';
+import { resolveSource, type ByteSource } from '../worker/input/sources.js';
+import type { Environment } from '../worker/open.js';
+
+/** A string is the path of a file. */
+export type NodeSource = Source | string | { name?: string; path: string };
+
+/** One piece of a trace inflates in one trip to the thread pool, and a bomb to at most 128 MB. */
+const PIECE_BYTES = 2 ** 17;
+const OUTPUT_BYTES = 2 ** 22;
+
+/** "no such file or directory", without Node's code, call and path. */
+export function causeOf(thrown: unknown): string {
+  const { errno = 0 } = thrown as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(thrown);
+}
+
+async function* gunzip(compressed: Chunks): Chunks {
+  const inflater = createGunzip({ chunkSize: OUTPUT_BYTES });
+  const output: Uint8Array[] = [];
+  let fail: (error: Error) => void = () => {};
+  inflater
+    .on('data', (piece: Uint8Array) => output.push(piece))
+    .on('error', (error) => fail(error));
+  const whenDone = (start: (done: (error?: Error | null) => void) => void) =>
+    new Promise<void>((resolve, reject) => {
+      fail = reject;
+      start((error) => (error ? reject(error) : resolve()));
+    });
+  let length = 0;
+  try {
+    for await (const chunk of compressed) {
+      length += chunk.length;
+      for (let offset = 0; offset < chunk.length; offset += PIECE_BYTES) {
+        const ready = output.splice(0);
+        const piece = chunk.subarray(offset, offset + PIECE_BYTES);
+        const written = inBackground(whenDone((done) => inflater.write(piece, done)));
+        yield* ready;
+        await written;
+        if (inflater.bytesWritten < length - chunk.length + offset + piece.length) {
+          throw new Error('Something follows the last member.');
+        }
+      }
+    }
+    if (!inflater.readableEnded) await whenDone((done) => inflater.on('end', done).end());
+    yield* output;
+  } finally {
+    inflater.destroy();
+  }
+}
+
+function inflate(compressed: Uint8Array, maxBytes: number): Uint8Array | null {
+  try {
+    return inflateSync(compressed, { maxOutputLength: Math.max(maxBytes, 1) });
+  } catch (thrown) {
+    if (thrown instanceof RangeError) return null;
+    throw thrown;
+  }
+}
+
+function accessFile(handle: FileHandle, size: number): RandomAccess {
+  return {
+    size,
+    async read(start, end) {
+      const bytes = Buffer.allocUnsafeSlow(end - start);
+      for (let filled = 0; filled < bytes.length;) {
+        const { bytesRead } = await handle.read(bytes, filled, undefined, start + filled);
+        if (bytesRead === 0) throw new Error('The file became shorter.');
+        filled += bytesRead;
+      }
+      return bytes;
+    },
+  };
+}
+
+export function statOf(path: string) {
+  try {
+    return statSync(path);
+  } catch (thrown) {
+    throw new TracepivotError('input', `Cannot read ${path}: ${causeOf(thrown)}.`);
+  }
+}
+
+function fileSource(path: string, name = basename(path)): ByteSource {
+  const stats = statOf(path);
+  if (stats.isDirectory()) throw new TracepivotError('input', `${path} is a folder.`);
+  // Pipes, and the files that the kernel makes up, have no size.
+  const size = stats.isFile() && stats.size > 0 ? stats.size : null;
+  let handle: FileHandle | undefined;
+  return {
+    name,
+    size,
+    async open() {
+      handle = await open(path);
+      return size === null ? handle.createReadStream() : accessFile(handle, size);
+    },
+    close: async () => handle?.close(),
+  };
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export const nodeEnvironment: Environment<NodeSource> = {
+  platform: { gunzip, inflate, nextTurn: () => setImmediate() },
+  engine: () =>
+    (compiled ??= WebAssembly.compile(
+      readFileSync(new URL('../tracepivot.wasm', import.meta.url)),
+    )),
+  resolve(source) {
+    if (typeof source === 'string') return fileSource(source);
+    return 'path' in source ? fileSource(source.path, source.name) : resolveSource(source);
+  },
+};

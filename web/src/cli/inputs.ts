@@ -1,0 +1,90 @@
+// The files that a command line names, with its folders expanded.
+
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { Readable } from 'node:stream';
+import { pathToFileURL } from 'node:url';
+import { causeOf, nodeEnvironment, statOf, type NodeSource } from '../api/node-environment.js';
+import { TracepivotError } from '../protocol/errors.js';
+import { isClutter } from '../protocol/sources.js';
+import { openEngineSession } from '../worker/open.js';
+import { UsageError, type Arguments } from './arguments.js';
+
+const STANDARD_INPUT = '-';
+
+export interface NamedFile {
+  name: string;
+  path: string;
+}
+
+/** Links to files count. Links to folders do not, since they can form a cycle. */
+function filesUnder(root: string): NamedFile[] {
+  const paths: string[] = [];
+  const folders = [root];
+  for (const folder of folders) {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const path = join(folder, entry.name);
+      if (isClutter(entry.isDirectory() ? `${entry.name}/` : entry.name)) continue;
+      if (entry.isDirectory()) folders.push(path);
+      else if (statSync(path, { throwIfNoEntry: false })?.isFile()) paths.push(path);
+    }
+  }
+  return paths.sort().map((path) => ({ name: relative(root, path).replaceAll(sep, '/'), path }));
+}
+
+function expand(path: string): NamedFile[] {
+  if (path === STANDARD_INPUT || !statOf(path).isDirectory()) {
+    return [{ name: basename(path), path }];
+  }
+  let files: NamedFile[];
+  try {
+    files = filesUnder(path);
+  } catch (thrown) {
+    throw new TracepivotError('input', `Cannot list ${path}: ${causeOf(thrown)}.`);
+  }
+  if (files.length === 0) throw new TracepivotError('input', `The folder ${path} is empty.`);
+  return files;
+}
+
+/** A file is called by its name, or by its path if another has the same name. */
+export function listFiles(paths: string[]): NamedFile[] {
+  const files = paths.flatMap(expand);
+  const uses = new Map<string, number>();
+  for (const { name } of files) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return files.map(({ name, path }) => ({ name: uses.get(name) === 1 ? name : path, path }));
+}
+
+/** For commands that read their files more than once. */
+export function listRegularFiles(paths: string[]): NamedFile[] {
+  const files = listFiles(paths);
+  const pipe = files.find(({ path }) => path === STANDARD_INPUT || !statOf(path).isFile());
+  if (pipe) throw new UsageError(`${pipe.path} is not a regular file. Save it to one first.`);
+  return files;
+}
+
+export function sourcesOf(paths: string[]): NodeSource[] {
+  return listFiles(paths).map((file) =>
+    file.path === STANDARD_INPUT
+      ? { name: 'stdin', data: Readable.toWeb(process.stdin) as ReadableStream<Uint8Array> }
+      : file,
+  );
+}
+
+export function openFiles(args: Arguments) {
+  if (args.files.length === 0) throw new UsageError(`\`${args.command}\` needs a file to read.`);
+  const megabytes = args.integer('memory-budget', 1);
+  return openEngineSession(nodeEnvironment, sourcesOf(args.files), {
+    importOptions: args.importOptions(),
+    plugins: args.all('plugin').map((path) => pathToFileURL(resolve(path)).href),
+    memoryBudget: megabytes && megabytes * 1e6,
+  });
+}
+
+export type FileSession = Awaited<ReturnType<typeof openFiles>>;
+
+/** Returns the baseline's diagnostics. */
+export async function openBaseline(session: FileSession, args: Arguments) {
+  if (!args.has('baseline')) return [];
+  const options = { importOptions: args.importOptions() };
+  return (await session.openBaseline(sourcesOf(args.all('baseline')), options)).diagnostics;
+}

@@ -1,0 +1,60 @@
+import type { Diagnostic } from '../protocol/data-set.js';
+import { TracepivotError } from '../protocol/errors.js';
+import { EXPORT_FORMATS, exportPieces } from '../worker/export.js';
+import type { FlatOutline } from '../worker/wire.js';
+import { UsageError, type Arguments } from './arguments.js';
+import { ExitCode } from './flags.js';
+import { openBaseline, openFiles } from './inputs.js';
+import { print, warn, warnOfDiagnostics } from './terminal.js';
+import { isComparing, viewFromFlags } from './view-flags.js';
+
+function judge(outline: FlatOutline, args: Arguments, diagnostics: Diagnostic[]): number {
+  const lines = (count: number) => (count === 1 ? '1 line' : `${count} lines`);
+  const failures = [
+    outline.failedCount > 0 && `--fail-if is true for ${lines(outline.failedCount)}`,
+    outline.newCount > 0 &&
+      args.has('fail-on-new') &&
+      `the baseline lacks ${lines(outline.newCount)}`,
+  ].filter((failure) => failure !== false);
+  if (failures.length > 0) {
+    warn(`The check failed: ${failures.join(', and ')}.`);
+    return ExitCode.checkFailed;
+  }
+  const unread = diagnostics.find(({ severity }) => severity === 'error');
+  if (!unread) return ExitCode.success;
+  throw new TracepivotError('input', `The check cannot pass: ${unread.file} was not read whole.`);
+}
+
+export async function query(args: Arguments): Promise<number> {
+  const format = args.choice('format', EXPORT_FORMATS) ?? 'table';
+  const limit = args.integer('limit', 0);
+  const failIf = args.one('fail-if') ?? (args.has('fail-on-new') ? 'false' : undefined);
+  if (failIf?.trim() === '') throw new UsageError('--fail-if needs a formula.');
+  if (args.has('fail-on-new') && !isComparing(args)) {
+    throw new UsageError('--fail-on-new needs --baseline or --baseline-range.');
+  }
+  if (format === 'arrow' && process.stdout.isTTY) {
+    throw new UsageError('Arrow is binary. Send it to a file or a pipe.');
+  }
+
+  const startedAt = performance.now();
+  const session = await openFiles(args);
+  const { diagnostics } = session.opened.data.outline();
+  const allDiagnostics = diagnostics.concat(await openBaseline(session, args));
+  const openedAt = performance.now();
+  const result = await session.flatten(await viewFromFlags(session, args), { limit, failIf });
+  const openMilliseconds = openedAt - startedAt;
+  const timing = { openMilliseconds, queryMilliseconds: performance.now() - openedAt };
+
+  warnOfDiagnostics(allDiagnostics);
+  const outline = result.outline();
+  for (const notice of outline.notices) warn(`note: ${notice}`);
+  for (const piece of exportPieces(result, format, args.has('timing') ? timing : undefined)) {
+    if (!(await print(piece))) break;
+  }
+  if (args.has('timing') && format !== 'json') {
+    const queryMilliseconds = performance.now() - openedAt;
+    warn(`open ${openMilliseconds.toFixed(1)} ms, query ${queryMilliseconds.toFixed(1)} ms`);
+  }
+  return failIf === undefined ? ExitCode.success : judge(outline, args, allDiagnostics);
+}

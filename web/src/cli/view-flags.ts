@@ -1,0 +1,82 @@
+// Builds a view document from flags. The engine checks it, as it does any other.
+
+import { readFileSync } from 'node:fs';
+import { causeOf } from '../api/node-environment.js';
+import { TracepivotError } from '../protocol/errors.js';
+import { VIEW_VERSION, type View, type ViewRange, type ViewSort } from '../protocol/view.js';
+import { consume, unwrap } from '../worker/runtime.js';
+import { UsageError, type Arguments } from './arguments.js';
+import type { FileSession } from './inputs.js';
+
+function readView(path: string): View {
+  let view: unknown;
+  try {
+    view = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (thrown) {
+    throw new TracepivotError('view', `Cannot read the view ${path}: ${causeOf(thrown)}.`);
+  }
+  if (typeof view === 'object' && view !== null && !Array.isArray(view)) return view as View;
+  throw new TracepivotError('view', `${path} is not a view: a view is a JSON object.`);
+}
+
+function startingView({ opened: { data } }: FileSession, args: Arguments): View {
+  const [table, preset, viewFile] = [args.one('table'), args.one('preset'), args.one('view')];
+  if (viewFile !== undefined) {
+    if (preset !== undefined) throw new UsageError('Give --preset or --view, not both.');
+    return { ...readView(viewFile), ...(table && { table }) };
+  }
+  if (preset !== undefined) return unwrap(data.findPreset(preset, table ?? '')).view;
+  if (args.has('group') || args.has('select')) return { version: VIEW_VERSION, table };
+  if (table === undefined) return data.outline().defaultPreset.view;
+  const { presets } = consume(unwrap(data.findTable(table)), (found) => found.outline());
+  return presets[0]?.view ?? { version: VIEW_VERSION, table };
+}
+
+function allOf(conditions: (string | undefined)[]): string | undefined {
+  const given = conditions.filter((condition) => condition);
+  return given.length > 1 ? given.map((condition) => `(${condition})`).join(' and ') : given[0];
+}
+
+function parseSort(text: string): ViewSort {
+  const [, formula = text, direction] = /^(.*):(asc|desc)\s*$/is.exec(text) ?? [];
+  return { formula, descending: direction?.toLowerCase() === 'desc' };
+}
+
+function parseRange(session: FileSession, args: Arguments, flag: 'range' | 'baseline-range') {
+  const text = args.one(flag);
+  if (text === undefined) return undefined;
+  const ends = text.split('..').map((end) => end.trim());
+  if (ends.length !== 2) {
+    throw new UsageError(`--${flag} takes FROM..TO, such as 50us..90us, not \`${text}\`.`);
+  }
+  if (!ends[1] && args.has('baseline')) {
+    throw new UsageError(
+      `With --baseline, --${flag} needs its end, since the traces' ends differ.`,
+    );
+  }
+  const traceEnd = () => `${session.opened.data.outline().duration + 1n}`;
+  return { start: ends[0] || '0', end: ends[1] || traceEnd() } satisfies ViewRange;
+}
+
+export function isComparing(args: Arguments): boolean {
+  return args.has('baseline') || args.has('baseline-range');
+}
+
+/** Open the baseline first. */
+export async function viewFromFlags(session: FileSession, args: Arguments): Promise<View> {
+  const start = startingView(session, args);
+  let view: View = {
+    ...start,
+    ...(args.has('group') && { groups: args.all('group'), expansion: undefined, focus: undefined }),
+    // The sort and the chart may use names that the replaced columns defined.
+    ...(args.has('select') && { columns: args.all('select'), sort: undefined, chart: undefined }),
+    filter: allOf([start.filter, ...args.all('where')]),
+    having: allOf([start.having, ...args.all('having')]),
+    range: parseRange(session, args, 'range') ?? start.range,
+    baselineRange: parseRange(session, args, 'baseline-range') ?? start.baselineRange,
+  };
+  if (isComparing(args) && !args.has('select') && !args.has('view') && view.groups?.length) {
+    view = await session.comparisonOf(view);
+  }
+  return args.has('sort') ? { ...view, sort: args.all('sort').map(parseSort) } : view;
+}
