@@ -86,12 +86,15 @@ class Replay {
         slice.state = event.state;
       } else {
         file_.diagnostics.Count(kLostSwitch, event.offset);
-        ForgetRun(slice, event.time);
+        const auto known = states_.find(slice.thread);
+        if (known != states_.end() && known->second.cpu == slice.cpu) {
+          Forget(slice.thread, event.time);
+        }
       }
       Append(rows_.cpu_slices, slice, event.time, is_expected);
     }
     cpus_[event.cpu.code()] = {event.thread, event.cpu, event.time, Cell::Null(), event.priority};
-    if (!previous.is_null()) Enter({previous.code(), Cell::Null(), event.time, event.state});
+    if (!previous.is_null()) SwitchOut(previous.code(), event);
     Enter({event.thread, event.cpu, event.time, running_});
   }
 
@@ -102,6 +105,7 @@ class Replay {
       if (held != cpus_.end()) waker = Cell::Integer(held->second.thread);
     }
     if (const auto known = states_.find(event.thread); known != states_.end()) {
+      if (known->second.state == running_) early_wakes_[event.thread] = event;
       // "Running", "R" and "R+": it is awake already.
       if (rows_.states[known->second.state.code()].starts_with('R')) return;
       known->second.detail = waker;
@@ -147,12 +151,21 @@ class Replay {
     if (has_exited) states_.erase(known);
   }
 
-  // The thread has left its CPU unseen, so its state is unknown until its next event.
-  void ForgetRun(const Span& slice, int64_t time) {
-    const auto known = states_.find(slice.thread);
-    if (known == states_.end() || known->second.cpu != slice.cpu) return;
-    Append(rows_.thread_states, known->second, time, false);
-    states_.erase(known);
+  void SwitchOut(ThreadId thread, const SchedulerEvents::Event& event) {
+    const auto known = states_.find(thread);
+    if (known != states_.end() && known->second.state != running_) Forget(thread, event.time);
+    Enter({thread, Cell::Null(), event.time, event.state});
+    // Events of two CPUs at one moment are in no order, and a wake then ends the sleep at once.
+    const auto wake = early_wakes_.find(thread);
+    if (wake != early_wakes_.end() && wake->second.time == event.time) {
+      Wake(SchedulerEvents::Event(wake->second));
+    }
+  }
+
+  // The event that ended its state was lost, so nothing is known until its next.
+  void Forget(ThreadId thread, int64_t time) {
+    Append(rows_.thread_states, states_[thread], time, false);
+    states_.erase(thread);
   }
 
   SchedulerRows& rows_;
@@ -162,6 +175,7 @@ class Replay {
   Cell runnable_;
   HashMap<uint32_t, Span> cpus_;
   HashMap<ThreadId, Span> states_;
+  HashMap<ThreadId, SchedulerEvents::Event> early_wakes_;  // The latest while it was running.
 };
 
 }  // namespace

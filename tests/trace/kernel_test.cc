@@ -30,6 +30,25 @@ TEST(Scheduler, EndsASleepAtTheFirstWake) {
                           "1|10|Runnable|false|120", "0|null|null|true|120"));
 }
 
+TEST(Scheduler, LetsAWakeEndASleepThatStartsAtTheSameMoment) {
+  const Imported trace = Built([](Builders& b) {
+    Switch(b, 0, 0, "R", 1);
+    b.scheduler.Add(Wake{10, b.Kernel(1), b.Kernel(2)});
+    Switch(b, 10, 1, "S", 0);
+    Switch(b, 15, 0, "R", 1);
+  });
+  EXPECT_THAT(trace.Rows("thread_states", {"state", "duration"}),
+              ElementsAre("Running|10", "Sleeping|0", "Runnable|5", "Running|null"));
+}
+
+TEST(Scheduler, GivesNoDurationToASleepWhoseEndIsLost) {
+  const Imported trace = Built([](Builders& b) {
+    Switch(b, 0, 1, "S", 0);
+    Switch(b, 50, 1, "S", 0);
+  });
+  EXPECT_THAT(trace.Rows("thread_states", {"start", "duration"}), ElementsAre("0|null", "50|null"));
+}
+
 TEST(Scheduler, MakesUpNoDurationWhereSwitchesAreLost) {
   const Imported trace = Built([](Builders& b) {
     Switch(b, 0, 0, "R", 1);
