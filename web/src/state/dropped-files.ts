@@ -1,19 +1,15 @@
 // The files of a drop or a picked folder, named by their path so that namesakes stay apart.
 
 import type { Source } from '../protocol/session.js';
+import { isClutter } from '../protocol/sources.js';
 
 export function carriesFiles(event: DragEvent): boolean {
   return event.dataTransfer?.types.includes('Files') ?? false;
 }
 
-/** What a system leaves in folders, such as `.DS_Store`. `.ninja_log` is a real input. */
-function isLitter(name: string): boolean {
-  return /^(\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.git)$/.test(name);
-}
-
 export function pickedSources(files: Iterable<File>): Source[] {
   return [...files]
-    .filter((file) => !file.webkitRelativePath.split('/').some(isLitter))
+    .filter((file) => !isClutter(file.webkitRelativePath))
     .map((file) => ({ name: file.webkitRelativePath || file.name, data: file }));
 }
 
@@ -23,7 +19,7 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
   // A reader hands over a hundred entries at a time, and none at the end.
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((ok, fail) => reader.readEntries(ok, fail));
-    if (batch.length === 0) return children.filter((child) => !isLitter(child.name));
+    if (batch.length === 0) return children.filter((child) => !isClutter(child.fullPath));
     children.push(...batch);
   }
 }

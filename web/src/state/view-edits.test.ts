@@ -3,7 +3,7 @@ import type { FieldInfo } from '../protocol/results.js';
 import type { FullView } from '../protocol/view.js';
 import { compareColumn, stopComparing } from './comparison.js';
 import { expandLevels, expandTo, setExpanded } from './expansion.js';
-import { changeField, moveField, removeField, toggleSort } from './view-edits.js';
+import { addGroup, changeField, moveField, removeField, toggleSort } from './view-edits.js';
 
 const view: FullView = {
   version: 1,
@@ -63,4 +63,12 @@ test('comparing a column and stopping again gives the view back', () => {
   expect(stopComparing(compared)).toEqual(view);
   const both = compareColumn(compared, 0);
   expect(stopComparing(both, both.columns[2])).toEqual(compared);
+});
+
+test('grouping rows brings a count and hides the key column, until it is ungrouped', () => {
+  const rows = { ...view, groups: [], columns: [{ formula: 'name' }, { formula: 'duration' }] };
+  const grouped = addGroup(rows, { formula: 'name' });
+  const shown = ({ columns }: FullView) => columns.filter((c) => !c.hidden).map((c) => c.formula);
+  expect(shown(grouped)).toEqual(['count()', 'duration']);
+  expect(shown(removeField(grouped, 'groups', count))).toEqual(['count()', 'name', 'duration']);
 });

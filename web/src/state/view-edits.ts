@@ -7,6 +7,8 @@ import type { Field, FullView, ViewColumn, ViewSort } from '../protocol/view.js'
 /** The two lists of fields in a view. */
 export type FieldList = 'groups' | 'columns';
 
+const COUNT: Field = { formula: 'count()' };
+
 /** The settings that decide a field's value, without those that decide its looks. */
 export function valueOf({ formula, variant, aggregation, compare }: Field): Field {
   return { formula, variant, aggregation, compare };
@@ -53,7 +55,8 @@ export function changeField(
 export function removeField(view: FullView, list: FieldList, info: FieldInfo): FullView {
   const sort = view.sort.filter((_, index) => index !== info.sortIndex);
   const next = { ...view, [list]: view[list].toSpliced(info.index, 1), sort };
-  return list === 'groups' ? regrouped(next) : next;
+  const key = list === 'groups' ? view.groups[info.index] : undefined;
+  return key ? regrouped({ ...next, columns: withHidden(view.columns, key, undefined) }) : next;
 }
 
 export function moveField(view: FullView, list: FieldList, from: number, to: number): FullView {
@@ -68,8 +71,22 @@ function regrouped(view: FullView): FullView {
   return { ...view, expansion: undefined, focus: undefined };
 }
 
+/** The key takes the place of its column, and the first group brings a count with it. */
 export function addGroup(view: FullView, { formula, variant }: Field): FullView {
-  return { ...view, groups: [...view.groups, { formula, variant }] };
+  const key = { formula, variant };
+  const needsCount = view.groups.length === 0 && !view.columns.some(isCount);
+  const columns = [...(needsCount ? [COUNT] : []), ...view.columns];
+  const rest = withHidden(columns, key, true);
+  const isAnyLeft = rest.some((column) => !column.hidden);
+  return { ...view, groups: [...view.groups, key], columns: isAnyLeft ? rest : columns };
+}
+
+function isCount({ formula }: Field): boolean {
+  return formula === COUNT.formula;
+}
+
+function withHidden(columns: ViewColumn[], field: Field, hidden: true | undefined): ViewColumn[] {
+  return columns.map((column) => (sameValue(column, field) ? { ...column, hidden } : column));
 }
 
 export function addColumn(view: FullView, column: ViewColumn): FullView {
