@@ -1,0 +1,329 @@
+// `<trace-pivot>`: the whole product as one element. Every public member here is a promise to
+// hosts. It touches nothing of the host page's: no URL, no storage, no keys or drops outside itself.
+
+import { css, html, LitElement, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
+import { openSession, preloadEngine } from '../client/index.js';
+import { controls } from '../components/controls.js';
+import type { Workbench } from '../components/shell/workbench.js';
+import '../components/shell/workbench.js';
+import { theme } from '../components/theme.js';
+import type { DataSetInfo } from '../protocol/data-set.js';
+import { TracepivotError } from '../protocol/errors.js';
+import type { ExportFormat, FlatResult } from '../protocol/results.js';
+import type { Source } from '../protocol/session.js';
+import type { FullView, View } from '../protocol/view.js';
+import type { Analysis } from '../state/analysis.js';
+import type { ViewStorage } from '../state/saved-views.js';
+import { presetView } from '../state/starting-view.js';
+import { switchVariant } from '../state/variants.js';
+import { parseView } from '../state/view-file.js';
+import { Workspace } from '../state/workspace.js';
+import { DropTarget } from './drop-target.js';
+import type { TracePivotEventDetails } from './events.js';
+import { type LoadInput, sourcesOf } from './inputs.js';
+
+export interface LoadOptions {
+  /** The run to compare with. By default the `baseline` attribute's, if there is one. */
+  baseline?: LoadInput;
+  /** Choices for ambiguous files, such as a CSV file's separator. */
+  importOptions?: Record<string, string>;
+}
+
+export class TracePivotElement extends LitElement {
+  static override styles = [
+    theme,
+    controls,
+    css`
+      :host {
+        position: relative;
+        display: block;
+        height: 640px;
+        overflow: hidden;
+      }
+      :host([hidden]) {
+        display: none;
+      }
+      /* Inherited text styles are the only ones that cross a shadow root. */
+      tp-workbench,
+      tp-workbench ~ * {
+        color: var(--tracepivot-text);
+        font: 13px / 1.35 var(--tracepivot-font);
+        letter-spacing: normal;
+        word-spacing: normal;
+        text-align: left;
+        text-indent: 0;
+        text-shadow: none;
+        text-transform: none;
+        white-space: normal;
+        direction: ltr;
+        cursor: auto;
+      }
+      tp-workbench {
+        background: var(--tracepivot-background);
+      }
+      .drop {
+        position: absolute;
+        inset: 6px;
+        z-index: 10;
+        display: grid;
+        place-content: center;
+        border: 2px dashed var(--tracepivot-accent);
+        border-radius: 10px;
+        background: color-mix(in srgb, var(--tracepivot-selection) 88%, transparent);
+        color: var(--tracepivot-accent);
+        font-size: 20px;
+        font-weight: 600;
+        pointer-events: none;
+      }
+    `,
+  ];
+
+  /** The URL of a file to open. */
+  @property() src: string | null = null;
+  /** The URL of a run to compare it with. */
+  @property() baseline: string | null = null;
+  /** The id of the table to show. */
+  @property() table: string | null = null;
+  /** The name of the preset to show. */
+  @property() preset: string | null = null;
+  /** By default it follows the system. */
+  @property({ reflect: true }) theme: 'light' | 'dark' | 'auto' | null = null;
+  /** Any of `header sidebar toolbar charts status open`, separated by spaces. */
+  @property() hide: string | null = null;
+  /** URLs of plugin modules, separated by spaces. They apply to what is opened next. */
+  @property() plugins: string | null = null;
+  /** Where to keep the user's saved views, such as `localStorage`. Without it there are none. */
+  @property({ attribute: false }) viewStorage: ViewStorage | null = null;
+
+  readonly #workspace = new Workspace(openSession);
+  readonly #darkSystem = matchMedia('(prefers-color-scheme: dark)');
+  readonly #refresh = () => this.requestUpdate();
+  readonly #drops = new DropTarget(
+    this,
+    () => !this.#hidden.includes('open'),
+    (sources) => this.#workspace.attempt(sources.then((dropped) => this.#open(dropped))),
+  );
+  /** A view that the host has set, and that is not on display yet. */
+  #wantedView: View | string | null = null;
+
+  constructor() {
+    super();
+    const workspace = this.#workspace;
+    workspace.changed.listen(this.#refresh);
+    workspace.opened.listen((analysis) => this.#onOpened(analysis));
+    workspace.failed.listen(({ code, message, location }) => {
+      this.#send('tracepivot-error', { code, message, location });
+    });
+    this.addEventListener('keydown', (event) => {
+      this.#workbench?.onKeyDown(event, event.composedPath()[0] as Element);
+    });
+  }
+
+  /** The view on display. The attribute holds JSON. A view that is set early waits for the data. */
+  get view(): FullView | null {
+    return structuredClone(this.#workspace.analysis?.view ?? null);
+  }
+
+  @property() set view(view: View | string | null) {
+    this.#wantedView = view;
+    this.requestUpdate();
+  }
+
+  /** The files, tables, columns, presets and diagnostics of what is open. */
+  get info(): DataSetInfo | null {
+    return this.#workspace.analysis?.info ?? null;
+  }
+
+  /** Resolves when the first table is on screen. If it fails, what was open stays open. */
+  async load(input: LoadInput, options: LoadOptions = {}): Promise<DataSetInfo> {
+    return this.#reported(this.#open(sourcesOf(input), options));
+  }
+
+  /** Opens a baseline and shows the comparison. Null ends it. */
+  async compare(baseline: LoadInput | null): Promise<void> {
+    await this.#reported(this.#compare(baseline));
+  }
+
+  /** Resolves with the view in full. If it is refused, the view that was on display stays. */
+  async setView(view: View): Promise<FullView> {
+    return this.#change((analysis) => analysis.apply(view));
+  }
+
+  /** Switches a column wherever the view groups by it or shows it. Null is its default. */
+  async setVariant(column: string, variant: string | null): Promise<FullView> {
+    return this.#change(async (analysis) => {
+      await analysis.apply(switchVariant(analysis.result, analysis.columns, column, variant));
+    });
+  }
+
+  /** The raw values of a view, by default the one on display, which it leaves alone. */
+  async query(
+    view?: View,
+    options?: { limit?: number; signal?: AbortSignal },
+  ): Promise<FlatResult> {
+    await this.#loaded();
+    const analysis = this.#analysis;
+    return analysis.session.query(view ?? analysis.view, options);
+  }
+
+  export(format: ExportFormat, view?: View): ReadableStream<Uint8Array> {
+    const analysis = this.#analysis;
+    return analysis.session.export(view ?? analysis.view, format);
+  }
+
+  /** Closes the data and frees its worker. Removing the element from the page does so too. */
+  close(): void {
+    this.#workspace.close();
+  }
+
+  override focus(): void {
+    this.#workbench?.grid?.focus();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#darkSystem.addEventListener('change', this.#refresh);
+    preloadEngine();
+    this.#workspace.resume();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#darkSystem.removeEventListener('change', this.#refresh);
+    // An element that is only being moved is back before this runs.
+    setTimeout(() => this.isConnected || this.#workspace.suspend());
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has('viewStorage')) this.#workspace.keepViewsIn(this.viewStorage);
+  }
+
+  protected override updated(changed: PropertyValues<this>): void {
+    const workspace = this.#workspace;
+    const isChanged = (name: 'src' | 'baseline' | 'table' | 'preset') =>
+      changed.has(name) && (changed.get(name) ?? '') !== (this[name] ?? '');
+    if (isChanged('src')) {
+      if (this.src) workspace.attempt(this.#open(sourcesOf(this.src)));
+      else workspace.close();
+    } else if (isChanged('baseline') && (workspace.analysis ?? workspace.loading)) {
+      workspace.attempt(this.#compare(this.baseline || null));
+    } else if (workspace.analysis && !workspace.loading) {
+      const isPreset = isChanged('table') || isChanged('preset');
+      if (isPreset || this.#wantedView) workspace.attempt(this.#showWanted(workspace.analysis));
+    }
+  }
+
+  protected override render() {
+    const isDark = this.theme === 'dark' || (this.theme !== 'light' && this.#darkSystem.matches);
+    const onOpen = (event: CustomEvent<Source[]>) =>
+      this.#workspace.attempt(this.#open(event.detail));
+    return html`
+      <tp-workbench
+        .workspace=${this.#workspace}
+        .without=${this.#hidden}
+        .theme=${isDark ? 'dark' : 'light'}
+        @tp-open=${onOpen}
+      ></tp-workbench>
+      <div class="drop" ?hidden=${!this.#drops.isOver}>Drop to open</div>
+    `;
+  }
+
+  get #workbench(): Workbench | null {
+    return this.shadowRoot?.querySelector('tp-workbench') ?? null;
+  }
+
+  get #hidden(): string[] {
+    return this.hide?.split(/[\s,]+/) ?? [];
+  }
+
+  get #analysis(): Analysis {
+    const { analysis } = this.#workspace;
+    if (!analysis) throw new TracepivotError('input', 'Nothing is open yet. Await load() first.');
+    return analysis;
+  }
+
+  async #open(
+    sources: Source[],
+    { baseline, importOptions }: LoadOptions = {},
+  ): Promise<DataSetInfo> {
+    const other = baseline ?? this.baseline;
+    const analysis = await this.#workspace.open({
+      sources,
+      baseline: other ? sourcesOf(other) : [],
+      importOptions,
+      plugins: this.plugins?.match(/\S+/g) ?? [],
+      chooseView: (info) => this.#takeWantedView(info, this.getAttribute('view')),
+    });
+    await this.#shown();
+    return analysis.info;
+  }
+
+  async #compare(baseline: LoadInput | null): Promise<void> {
+    const workspace = this.#workspace;
+    await this.#loaded();
+    await (baseline ? workspace.compareWithFiles(sourcesOf(baseline)) : workspace.endComparison());
+    await this.#shown();
+  }
+
+  async #change(work: (analysis: Analysis) => Promise<void>): Promise<FullView> {
+    await this.#loaded();
+    const analysis = this.#analysis;
+    await this.#reported(work(analysis));
+    await this.#shown();
+    return structuredClone(analysis.view);
+  }
+
+  #takeWantedView(info: DataSetInfo, fallback: string | null = null): View {
+    const view = this.#wantedView ?? fallback;
+    this.#wantedView = null;
+    if (!view) return presetView(info, this.table ?? undefined, this.preset ?? undefined);
+    return typeof view === 'string' ? parseView(view) : view;
+  }
+
+  async #showWanted(analysis: Analysis): Promise<void> {
+    const isPreset = !this.#wantedView;
+    const view = this.#takeWantedView(analysis.info);
+    if (isPreset) await this.#workspace.showPreset(view as FullView);
+    // A host that echoes each change back must not start an endless exchange.
+    else if (JSON.stringify(view) !== JSON.stringify(analysis.view)) await analysis.apply(view);
+  }
+
+  /** A failure is both shown to the user and passed to the caller. */
+  async #reported<T>(work: Promise<T>): Promise<T> {
+    this.#workspace.attempt(work);
+    return work;
+  }
+
+  /** Waits for the load that is under way, or that a newly set `src` is about to start. */
+  async #loaded(): Promise<void> {
+    if (this.isConnected) await this.updateComplete;
+    await this.#workspace.loaded();
+  }
+
+  async #shown(): Promise<void> {
+    if (!this.isConnected) return;
+    await this.updateComplete;
+    await this.#workbench?.updateComplete;
+    await this.#workbench?.grid?.shown();
+  }
+
+  #onOpened(analysis: Analysis): void {
+    analysis.viewChanged.listen((view) => this.#send('tracepivot-viewchange', { view }));
+    analysis.selected.listen((selection) => this.#send('tracepivot-select', selection));
+    this.requestUpdate();
+    void this.#shown().then(() => {
+      if (analysis !== this.#workspace.analysis) return;
+      this.#send('tracepivot-load', { info: analysis.info, view: analysis.view });
+    });
+  }
+
+  /** The detail is a copy, so that a listener cannot change the widget's state through it. */
+  #send<Type extends keyof TracePivotEventDetails>(
+    type: Type,
+    detail: TracePivotEventDetails[Type],
+  ): void {
+    const init = { detail: structuredClone(detail), bubbles: true, composed: true };
+    this.dispatchEvent(new CustomEvent(type, init));
+  }
+}
