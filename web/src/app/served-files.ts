@@ -1,0 +1,28 @@
+// The files that `tracepivot FILE...` serves. Its server marks the page, so that a static host is
+// never asked for the list.
+
+import { TracepivotError } from '../protocol/errors.js';
+
+interface ServedFile {
+  name: string;
+  url: string;
+}
+
+export interface ServedFiles {
+  files: ServedFile[];
+  baseline: ServedFile[];
+  plugins: string[];
+  importOptions: Record<string, string>;
+}
+
+export async function servedFiles(): Promise<ServedFiles | null> {
+  if (!document.querySelector('meta[name="tracepivot-files"]')) return null;
+  const response = await fetch('./files.json').catch(() => null);
+  if (!response?.ok) {
+    throw new TracepivotError(
+      'network',
+      'The tracepivot command that served this page has stopped.',
+    );
+  }
+  return (await response.json()) as ServedFiles;
+}
