@@ -56,20 +56,33 @@ export class ChartsPanel extends Component {
       > .chart-bar {
         display: flex;
         flex: none;
-        flex-wrap: wrap;
         align-items: center;
         gap: 2px 4px;
         min-height: 38px;
         padding: 5px 12px 5px 6px;
-        > button {
-          max-width: 220px;
+        /* A bar that wrapped as the range's text grew would move a time chart under the pointer. */
+        &.flame {
+          flex-wrap: wrap;
+        }
+        > .choice,
+        > .chip {
+          flex: 0 1 auto;
+          min-width: 64px;
+          max-width: 260px;
+        }
+        > .range {
+          flex: none;
+          max-width: none;
+          margin-left: auto;
+        }
+        @container (width < 720px) {
+          > .zoom {
+            display: none;
+          }
         }
         b {
           color: var(--tracepivot-text);
           font-weight: 400;
-        }
-        .focus {
-          max-width: 260px;
         }
         .range > .edit {
           margin: 0 -2px 0 -5px;
@@ -164,7 +177,7 @@ export class ChartsPanel extends Component {
     const kind = this.#kind;
     const { focus } = this.result.view;
     const unfocus = () => this.#owner.change({ focus: undefined, expansion: undefined });
-    return html`<div class="chart-bar">
+    return html`<div class="chart-bar ${kind ?? ''}">
         ${this.#renderToggle(kind)}
         <div role="tablist" aria-label="Chart" @keydown=${this.#onTabKey}>
           ${this.#kinds.map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
@@ -224,7 +237,7 @@ export class ChartsPanel extends Component {
     const text = chosenLabel(choice) ?? ((isValue && this.valueName) || choice.automatic);
     const open = (event: Event) =>
       openMenu(event.currentTarget as Element, choiceMenu(this, choice));
-    return html`<button class="quiet" aria-haspopup="menu" @click=${open}>
+    return html`<button class="quiet choice" aria-haspopup="menu" @click=${open}>
       ${choice.label} <b class="clipped">${text}</b> ${icons.down}
     </button>`;
   }

@@ -78,8 +78,8 @@ export function changeScale(colors: PageColumn): ColorScale | null {
   };
 }
 
-/** A warm colour that a name keeps wherever it appears. */
-export function nameColor(name: string, theme: Theme): string {
+/** A warm colour that a name keeps wherever it appears. Darkened, those would all be brown. */
+export function nameColor(name: string, theme: Theme, isDark: boolean): string {
   let hash = 0;
   // The ends of a long name tell it from others well enough.
   for (const glyph of name.slice(0, 32) + name.slice(-32)) {
@@ -87,7 +87,7 @@ export function nameColor(name: string, theme: Theme): string {
   }
   const other = theme(hash & 0x100 ? 'series-4' : 'series-5');
   const hue = mix(other, ((hash >>> 12) % 4) / 5, theme('series-1'));
-  return tint(hue, 0.4 + ((hash >>> 20) % 3) * 0.08, theme);
+  return tint(hue, (isDark ? 0.76 : 0.4) + ((hash >>> 20) % 3) * 0.08, theme);
 }
 
 export function frameColor(frame: number, scale: ColorScale, theme: Theme): string {

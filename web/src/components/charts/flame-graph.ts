@@ -146,26 +146,18 @@ export class FlameGraph extends Chart<Data, number> {
   }
 
   protected draw(painter: Painter, data: Data): void {
-    const { tree, scale } = data;
+    const { tree } = data;
     if (tree.isEmpty) return;
-    const theme = (name: string) => painter.color(name);
     const matches = this.#matchesIn(tree);
     const matched = new Set(matches?.frames);
     const first = Math.floor(this.scrolled / ROW_HEIGHT);
     for (let row = first; row <= first + this.size.height / ROW_HEIGHT + 1; row++) {
       for (const frame of tree.bars.in(row)) {
-        const label = this.#labelOf(frame, tree);
-        const isFaded = matches !== null && !matched.has(frame);
-        const isTotal = frame === 0 && tree.root.length === 0;
-        const plain = isTotal ? theme('chip') : nameColor(label, theme);
-        const color = scale ? frameColor(frame, scale, theme) : plain;
-        const fill = isFaded ? painter.tint(color, 0.25) : color;
-        const text = frame === 0 ? `${label} · ${tree.result.values.text[0] ?? ''}` : label;
-        painter.bar(this.boxOf(frame, data), fill, text, theme(isFaded ? 'muted' : 'text'));
+        this.#drawFrame(painter, frame, data, matches !== null && !matched.has(frame));
       }
     }
     const outline = (frame: number | null, color: string, width: number) => {
-      if (frame !== null) painter.outline(this.boxOf(frame, data), theme(color), width);
+      if (frame !== null) painter.outline(this.boxOf(frame, data), painter.color(color), width);
     };
     outline(this.pointedItem, 'text', 1);
     outline(tree.frameOf(this.selection), 'accent', 2);
@@ -216,6 +208,20 @@ export class FlameGraph extends Chart<Data, number> {
     else if (key === '>') this.#focusOn(frame, tree, 'callees');
     else return false;
     return true;
+  }
+
+  #drawFrame(painter: Painter, frame: number, data: Data, isFaded: boolean): void {
+    const { tree, scale } = data;
+    const theme = (name: string) => painter.color(name);
+    const label = this.#labelOf(frame, tree);
+    const isDark = this.theme === 'dark';
+    const isNamed = !scale && (frame > 0 || tree.root.length > 0);
+    const plain = isNamed ? nameColor(label, theme, isDark) : theme('chip');
+    const color = scale ? frameColor(frame, scale, theme) : plain;
+    const ink = isFaded ? 'muted' : isNamed && isDark ? 'background' : 'text';
+    const text = frame === 0 ? `${label} · ${tree.result.values.text[0] ?? ''}` : label;
+    const fill = isFaded ? painter.tint(color, 0.22) : color;
+    painter.bar(this.boxOf(frame, data), fill, text, theme(ink));
   }
 
   #select(frame: number, tree: FlameTree): void {

@@ -8,7 +8,7 @@ import type { TimeNavigator } from './time-navigator.js';
 
 function renderZoom(navigator: TimeNavigator): TemplateResult {
   return html`<button
-      class="quiet"
+      class="quiet zoom"
       aria-label="Zoom out"
       title="Zoom out (S, or Ctrl and the wheel)"
       @click=${() => navigator.commit(zoomed(navigator.framing, 2))}
@@ -16,7 +16,7 @@ function renderZoom(navigator: TimeNavigator): TemplateResult {
       ${icons.minus}
     </button>
     <button
-      class="quiet"
+      class="quiet zoom"
       aria-label="Zoom in"
       title="Zoom in (W, or Ctrl and the wheel)"
       @click=${() => navigator.commit(zoomedIn(navigator.framing))}
