@@ -16,6 +16,7 @@ const NOTICES = 'THIRD_PARTY_NOTICES.md';
 /** @type {{ input: string, output: string, platform: 'browser' | 'node' }[]} */
 const SCRIPTS = [
   { input: 'widget/index.ts', output: 'trace-pivot.js', platform: 'browser' },
+  { input: 'frame/main.ts', output: 'embed.js', platform: 'browser' },
   { input: 'worker/main.ts', output: 'worker.js', platform: 'browser' },
   { input: 'api/browser.ts', output: 'api.js', platform: 'browser' },
   { input: 'api/node.ts', output: 'node/api.js', platform: 'node' },

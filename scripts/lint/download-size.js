@@ -9,7 +9,7 @@ import { ScriptError } from '../lib/run.js';
 export const DOWNLOAD_LIMIT_BYTES = 700_000;
 
 /** Other ways in than the app. Every other page, script, style and module counts. */
-const NOT_THE_APP = ['trace-pivot.js', 'api.js'];
+const NOT_THE_APP = ['trace-pivot.js', 'api.js', 'embed.html', 'embed.css', 'embed.js'];
 
 /** The gzipped size of each file that the app loads to show a trace. */
 export function downloadSizes() {

@@ -33,6 +33,7 @@ const LAYERS = {
   'web/src/components': ['web/src/state'],
   'web/src/widget': ['web/src/components'],
   'web/src/app': ['web/src/widget'],
+  'web/src/frame': ['web/src/widget'],
   'web/src/api': ['web/src/worker', 'web/src/client'],
   'web/src/cli': ['web/src/api'],
 };
