@@ -1,4 +1,4 @@
-// Configures and builds the two CMake presets, `native` and `wasm`.
+// Configures and builds the CMake presets.
 
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -12,7 +12,7 @@ const GENERATED_TYPINGS = join(wasmFolder, 'tracepivot.d.ts');
 /** Committed, so that the source type-checks without a build. */
 const COMMITTED_TYPINGS = join(root, 'wasm', 'tracepivot.d.ts');
 
-/** @typedef {'native' | 'wasm'} Preset */
+/** @typedef {'native' | 'fuzz' | 'wasm'} Preset */
 
 /**
  * Configures a preset, or brings its configuration up to date, and returns its folder.
@@ -22,7 +22,7 @@ export async function configure(preset) {
   const folder = join(root, 'build', preset);
   if (existsSync(join(folder, 'build.ninja'))) {
     await run('ninja', ['--quiet', '-C', folder, 'build.ninja'], { env });
-  } else if (preset === 'native') {
+  } else if (preset !== 'wasm') {
     await run('cmake', ['--preset', preset], { env });
   } else {
     const launcher = `-DCMAKE_CXX_LINKER_LAUNCHER=node;${join(root, 'scripts', 'cached-link.js')}`;
@@ -45,6 +45,13 @@ export async function testNative() {
   await build('native');
   const options = ['--output-on-failure', '--no-tests=error', `-j${JOBS}`];
   await run('ctest', ['--test-dir', join(root, 'build', 'native'), ...options], { env });
+}
+
+/** Returns the program's path. */
+export async function buildFuzzer() {
+  const folder = await configure('fuzz');
+  await run('cmake', ['--build', folder, '--target', 'fuzzer', `-j${JOBS}`], { env });
+  return join(folder, 'fuzz', 'fuzzer');
 }
 
 function typingsAreCurrent() {

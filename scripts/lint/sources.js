@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { root } from '../lib/paths.js';
 
-export const CPP_FOLDERS = ['core', 'plugins', 'wasm', 'tests'];
+export const CPP_FOLDERS = ['core', 'plugins', 'wasm', 'tests', 'fuzz'];
 export const CPP_FILE = /\.(h|cc|cpp)$/;
 
 /**
