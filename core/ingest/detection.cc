@@ -16,6 +16,8 @@ struct Signature {
 constexpr std::array kUnreadable = std::to_array<Signature>({
     {0, "PERFILE2",
      "This is a raw perf.data recording. Run `perf script > out.txt` and open the output."},
+    {0, "# To display the perf.data",
+     "This is the output of `perf report`. Run `perf script > out.txt` and open that."},
     {0, "SIMPLEPERF",
      "This is a simpleperf report. Convert it with report_sample.py and open the text."},
     {0, "\x17\x08\x44tracing",

@@ -90,6 +90,7 @@ Confidence Sniff(Prefix prefix) {
   constexpr int kLinesToCheck = 100;
   int stacks = 0;
   int others = 0;
+  int phrases = 0;  // Words with no ';' between them, as in a log whose lines end in a number.
   bool has_header = false;
   bool has_separators = false;
   ptrdiff_t least_depth = PTRDIFF_MAX;
@@ -106,6 +107,7 @@ Confidence Sniff(Prefix prefix) {
     ++stacks;
     has_separators = has_separators || line->text.find_first_of(",\t") != kNotFound;
     const ptrdiff_t depth = std::ranges::count(parsed->stack, ';');
+    phrases += depth == 0 && parsed->stack.contains(' ') ? 1 : 0;
     least_depth = std::min(least_depth, depth);
     most_depth = std::max(most_depth, depth);
   }
@@ -113,6 +115,7 @@ Confidence Sniff(Prefix prefix) {
     const bool is_endless = !prefix.is_whole_file && StartsEndlessStack(prefix.bytes);
     return is_endless ? Confidence::kLikely : Confidence::kNo;
   }
+  if (phrases * 2 > stacks) return Confidence::kNo;
   // A table has a header, or else as many separators in each row.
   if (least_depth < most_depth) return stacks >= others * 3 ? Confidence::kLikely : Confidence::kNo;
   if (has_header || stacks < others * 10) return Confidence::kNo;

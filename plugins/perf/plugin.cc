@@ -9,12 +9,13 @@ namespace tracepivot::perf {
 namespace {
 
 bool LooksLikeFrame(std::string_view text) {
-  constexpr size_t kPaddedAddressEnd = 17;
   const std::optional<FrameText> frame = ParseFrame(text);
   if (!frame || Trim(text).contains('\t')) return false;
   if (frame->module.starts_with('/') || frame->module.starts_with('[')) return true;
   const size_t address_end = (frame->address.data() - text.data()) + frame->address.size();
-  return IsBlank(text.front()) && (!frame->module.empty() || address_end == kPaddedAddressEnd);
+  // An address is padded to 16, after a tab or up to two spaces.
+  const bool is_padded = address_end == 17 || address_end == 18;
+  return IsBlank(text.front()) && (!frame->module.empty() || is_padded);
 }
 
 // An ftrace line reads as a header too, but as one with no tid: its task is all one word.

@@ -89,6 +89,12 @@ TEST(PerfTest, TellsAnAddressFromAPeriodByItsPadding) {
               ElementsAre("1|add"));
 }
 
+TEST(PerfTest, ReadsSamplesWithNoTimeEventOrModule) {
+  EXPECT_THAT(Import("      pool [1] 2 13747      55d95cfaf33b Hash<long>\n")
+                  .Rows("samples", {"thread", "thread@tid", "function"}),
+              ElementsAre("pool [1] 2|13747|Hash<long>"));
+}
+
 TEST(PerfTest, FindsTheFrameBehindATracepointsDetails) {
   const Imported imported = Import(
       "a 1 [000] 1.0: sched:sched_switch: a:1 [120] S ==> b:2 [120] "
