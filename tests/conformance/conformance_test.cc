@@ -94,7 +94,8 @@ TEST_P(SampleTest, WinsWhateverTheOrderOfPlugins) {
 TEST_P(SampleTest, IsTheSameUnderAnyName) {
   const std::string expected = DumpWithout(whole_, "file");
   for (const char* name : {"renamed.json", "renamed.csv"}) {
-    EXPECT_EQ(DumpWithout(Import(bytes_, {}, name), "file"), expected);
+    // A lane that belongs to no process is labelled with its file.
+    EXPECT_EQ(ReplaceAll(DumpWithout(Import(bytes_, {}, name), "file"), name, "sample"), expected);
   }
 }
 
