@@ -53,7 +53,10 @@ await main(async () => {
   if (unknown) throw new ScriptError(`No target is called ${unknown}. Try ${known.join(', ')}.`);
   await runChecks(
     Object.fromEntries(
-      names.map((name) => [name, () => fuzz(fuzzer, name, targets.get(name) ?? [], values.seconds)]),
+      names.map((name) => [
+        name,
+        () => fuzz(fuzzer, name, targets.get(name) ?? [], values.seconds),
+      ]),
     ),
   );
 });

@@ -45,9 +45,10 @@ TEST(CollapsedTest, ReadsAStackThatIsLongerThanThePrefix) {
 }
 
 TEST(CollapsedTest, LeavesTablesAlone) {
-  for (const char* text : {"name;room\nAnn;Room 12\nBo;Room 7\n", "a; 12\nb; 13\n",
-                           "a, 12\nb, 13\n", "a;1 234\nb;2 000\n", "name\tcount\na;b\t12\na;c\t1\n",
-                           "1 2\n3 4\n", "a\t1\nb\t2\n", "1,Room 12\n2,Room 7\n", "12\n13\n", "GET /a 200 512\nGET /b;v=1 200 9\nGET /c 404 0\n"}) {
+  for (const char* text :
+       {"name;room\nAnn;Room 12\nBo;Room 7\n", "a; 12\nb; 13\n", "a, 12\nb, 13\n",
+        "a;1 234\nb;2 000\n", "name\tcount\na;b\t12\na;c\t1\n", "1 2\n3 4\n", "a\t1\nb\t2\n",
+        "1,Room 12\n2,Room 7\n", "12\n13\n", "GET /a 200 512\nGET /b;v=1 200 9\nGET /c 404 0\n"}) {
     EXPECT_EQ(MakePlugin().sniff({text, true}), Confidence::kNo) << text;
   }
 }
