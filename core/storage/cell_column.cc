@@ -1,6 +1,7 @@
 #include "core/storage/cell_column.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace tracepivot {
 namespace {
@@ -87,26 +88,37 @@ void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
 
 void CellColumn::SealTail() {
   chunks_.push_back(Pack(tail_.data(), 0));
-  tail_.clear();
+  tail_rows_ = 0;
+}
+
+void CellColumn::MakeRoom() {
+  if (tail_rows_ == kChunkRows) return SealTail();
+  tail_.resize(std::clamp(tail_rows_ * 2, 2U, kChunkRows));
+}
+
+void CellColumn::ResizeTail(uint32_t rows) {
+  if (rows > tail_.size()) tail_.resize(std::bit_ceil(rows));
+  for (uint32_t row = tail_rows_; row < rows; ++row) tail_[row] = Cell::Null();
+  tail_rows_ = rows;
 }
 
 void CellColumn::Resize(RowId rows) {
   if (const size_t last = rows / kChunkRows; last < chunks_.size()) {
-    tail_.resize(kChunkRows);
+    ResizeTail(kChunkRows);
     chunks_[last].Unpack(0, kChunkRows, tail_.data());
     chunks_.resize(last);
   }
   while (rows - (chunks_.size() * kChunkRows) > kChunkRows) {
-    if (tail_.empty()) {
+    if (tail_rows_ == 0) {
       // NOLINTNEXTLINE(*-avoid-c-arrays)
       chunks_.push_back(
           {.bytes = std::make_unique<uint8_t[]>(sizeof(uint64_t)), .has_nulls = true});
       continue;
     }
-    tail_.resize(kChunkRows);
+    ResizeTail(kChunkRows);
     SealTail();
   }
-  tail_.resize(rows - (chunks_.size() * kChunkRows));
+  ResizeTail(static_cast<uint32_t>(rows - (chunks_.size() * kChunkRows)));
 }
 
 void CellColumn::Set(RowId row, Cell cell) {

@@ -19,14 +19,14 @@ class CellColumn {
   static constexpr uint32_t kChunkRows = 4096;
 
   [[nodiscard]] RowId size() const {
-    return static_cast<RowId>((chunks_.size() * kChunkRows) + tail_.size());
+    return static_cast<RowId>((chunks_.size() * kChunkRows) + tail_rows_);
   }
 
   void Append(Cell cell) {
-    if (tail_.size() == kChunkRows) [[unlikely]] {
-      SealTail();
+    if (tail_rows_ == tail_.size()) [[unlikely]] {
+      MakeRoom();
     }
-    tail_.push_back(cell);
+    tail_[tail_rows_++] = cell;
   }
   void Append(int64_t value) { Append(Cell::Integer(value)); }
   void Append(double value) = delete;  // Say Cell::Real().
@@ -69,10 +69,14 @@ class CellColumn {
   };
 
   static Chunk Pack(const Cell* cells, uint32_t min_width);
+  void MakeRoom();
   void SealTail();
+  void ResizeTail(uint32_t rows);
 
   std::vector<Chunk> chunks_;
+  // Has room for more than its rows. With push_back(), Append() would be too large to inline.
   std::vector<Cell> tail_;
+  uint32_t tail_rows_ = 0;
 };
 
 }  // namespace tracepivot
