@@ -11,6 +11,7 @@
 namespace tracepivot {
 
 // Which table opens when a file has several. See Preset::priority.
+inline constexpr int kProducerPriority = 100;
 inline constexpr int kSlicesPriority = 50;
 inline constexpr int kCpuSlicesPriority = 48;
 inline constexpr int kSamplesPriority = 45;

@@ -205,6 +205,7 @@ void V8Profile::Add(Sample sample, uint32_t node) {
   }
   sample.offset = offset_;
   samples_.Add(sample);
+  has_added_samples_ = true;
 }
 
 }  // namespace tracepivot

@@ -31,6 +31,7 @@ class V8Profile {
   void BeginChunk(int64_t time);
 
   [[nodiscard]] bool has_nodes() const { return !nodes_.empty(); }
+  [[nodiscard]] bool has_added_samples() const { return has_added_samples_; }
 
   void AddSamples(ThreadId thread);
 
@@ -79,6 +80,7 @@ class V8Profile {
   std::vector<Chunk> chunks_;
   std::optional<int64_t> start_time_;
   std::optional<int64_t> end_time_;
+  bool has_added_samples_ = false;
 };
 
 }  // namespace tracepivot

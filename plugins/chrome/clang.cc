@@ -6,9 +6,12 @@
 
 #include "core/table/projections.h"
 #include "core/trace/columns.h"
+#include "core/trace/presets.h"
 
 namespace tracepivot::chrome {
 namespace {
+
+constexpr std::string_view kIsSummary = "name like 'Total %'";
 
 // The texts of the rows for which `wanted` is true, and null for the others.
 class TextsWhere final : public Projection {
@@ -41,35 +44,29 @@ void AppendArgs(const ArgList& from, ArgList& to) {
 }
 
 // busy() counts a template that instantiates itself once.
-View CostliestView(std::vector<Field> groups, std::string filter, std::string count_label) {
-  return {
-      .groups = std::move(groups),
-      .columns = {Labelled("busy()", "Total time"), "self_time",
-                  Labelled("count()", std::move(count_label)),
-                  Aggregated("duration", Aggregation::kAvg), Labelled("distinct(file)", "Files")},
-      .filter = std::move(filter),
-      .sort = {Descending("busy()")}};
+View Costliest(std::vector<Field> groups, std::string filter, std::string count_label) {
+  return Ranking(
+      std::move(groups),
+      {Labelled("busy()", "Total time"), "self_time", Labelled("count()", std::move(count_label)),
+       Labelled("avg(duration)", "Average"), Labelled("distinct(file)", "Files")},
+      std::move(filter));
 }
 
-void AddPresets(PluginTableBuilder& table) {
-  table.AddPreset({.name = "Costliest headers",
-                   .description = "Time to parse each header and all that it includes.",
-                   .view = CostliestView({"header", "file"}, "header is not null", "Includes"),
-                   .priority = 100});
+void AddPresets(PluginTableBuilder& table, bool has_includes) {
+  table.AddPreset({"Costliest headers", "Time to parse each header and all that it includes.",
+                   Costliest({"header", "file"}, "header is not null", "Includes"),
+                   has_includes ? kProducerPriority : kSecondaryPriority});
+  table.AddPreset({"Costliest templates",
+                   "Time to instantiate each template, then each set of its arguments.",
+                   Costliest({InVariant("template", "short"), "template"}, "template is not null",
+                             "Instantiations"),
+                   has_includes ? kProducerPriority : kSecondaryPriority});
   table.AddPreset(
-      {.name = "Costliest templates",
-       .description = "Time to instantiate each template, then each set of its arguments.",
-       .view =
-           CostliestView({"template@short", "template"}, "template is not null", "Instantiations"),
-       .priority = 95});
-  table.AddPreset({.name = "Compile time by file",
-                   .description = "Each translation unit, and the phases in which its time went.",
-                   .view = {.groups = {"file", "stack"},
-                            .columns = {"self_time",
-                                        Labelled("self_time / total(self_time)", "% of all files")},
-                            .filter = "kind = 'sync' and not (name like 'Total %')",
-                            .sort = {Descending("self_time")}},
-                   .priority = 90});
+      {"Compile time by file", "Each translation unit, and the phases in which its time went.",
+       Ranking({"file", "stack"},
+               {Labelled("self_time", "Total time"), Labelled("self_percent", "% of all files")},
+               Concat("kind = 'sync' and not (", kIsSummary, ")")),
+       kProducerPriority});
 }
 
 }  // namespace
@@ -119,9 +116,9 @@ void Clang::ExtendTables(TableCatalog& catalog) {
                 details_where([](std::string_view name) {
                   return name == "InstantiateClass" || name == "InstantiateFunction";
                 }));
-  AddPresets(*table);
+  AddPresets(*table, has_includes_);
 }
 
-void LeaveOutSummaries(Slices& slices) { slices.LeaveOutOfPresets("name like 'Total %'"); }
+void LeaveOutSummaries(Slices& slices) { slices.LeaveOutOfPresets(kIsSummary); }
 
 }  // namespace tracepivot::chrome

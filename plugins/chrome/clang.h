@@ -35,7 +35,13 @@ class Clang final : public TableSource {
  public:
   explicit Clang(Workspace& workspace);
 
+  // Without includes, the presets for headers and templates are not what a drop opens.
+  void NoteInclude() { has_includes_ = true; }
+
   void ExtendTables(TableCatalog& catalog) override;
+
+ private:
+  bool has_includes_ = false;
 };
 
 // For clang and the other LLVM tools, whose `Total ...` slices repeat the time of the rest.

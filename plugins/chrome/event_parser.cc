@@ -78,7 +78,8 @@ const Event& EventParser::Parse(JsonReader& json) {
   return event_;
 }
 
-inline void EventParser::ReadField(JsonKey key, JsonReader& json) {
+// Flattened, because in Wasm each call passes its result through memory.
+[[gnu::flatten]] inline void EventParser::ReadField(JsonKey key, JsonReader& json) {
   event_.is_empty = false;
   switch (key) {
     case kPhase:
@@ -116,7 +117,7 @@ inline void EventParser::ReadField(JsonKey key, JsonReader& json) {
   }
 }
 
-void EventParser::ReadRareField(JsonKey key, JsonReader& json) {
+[[gnu::noinline]] void EventParser::ReadRareField(JsonKey key, JsonReader& json) {
   EventIds& ids = event_.ids;
   switch (key) {
     case kId:

@@ -112,16 +112,25 @@ void EventWriter::WriteSync(const Event& event, SliceEvent& slice) {
   if (!row) return;
   WriteSliceFlow(event, *row);
 
-  if (!slice.category) {
-    const bool is_from_clang = event.name == "ExecuteCompiler" || event.name == "Total Frontend" ||
-                               (event.name == "Source" && !slice.args->items().empty());
-    if (is_from_clang) workspace_.Source<Clang>();
-    return;
+  if (slice.category) {
+    NotePyTorch(event, slice, *row);
+  } else {
+    NoteClang(event, slice);
   }
+}
+
+void EventWriter::NotePyTorch(const Event& event, const SliceEvent& slice, RowId row) {
   if (*slice.category >= torch_roles_.size()) torch_roles_.resize(*slice.category + 1);
   std::optional<TorchRole>& role = torch_roles_[*slice.category];
   if (!role) role = TorchRoleOf(*event.category);
-  if (role != TorchRole::kNone) workspace_.Source<PyTorch>().Add(*role, *row, slice);
+  if (role != TorchRole::kNone) workspace_.Source<PyTorch>().Add(*role, row, slice);
+}
+
+void EventWriter::NoteClang(const Event& event, const SliceEvent& slice) {
+  if (event.name == "ExecuteCompiler" || event.name == "Total Frontend") workspace_.Source<Clang>();
+  if (event.name == "Source" && !TextOf(*slice.args, slices_.args().Key("detail")).empty()) {
+    workspace_.Source<Clang>().NoteInclude();
+  }
 }
 
 void EventWriter::WriteAsync(const Event& event, SliceEvent& slice) {
@@ -130,7 +139,7 @@ void EventWriter::WriteAsync(const Event& event, SliceEvent& slice) {
   const bool ends = event.phase == 'e' || event.phase == 'F';
   if ((begins || ends) && event.category == "Source" && event.name == "Source" &&
       event.ids.id == "0") {
-    workspace_.Source<Clang>();
+    workspace_.Source<Clang>().NoteInclude();
     return begins ? includes_.Begin(slice) : includes_.End(slice);
   }
 

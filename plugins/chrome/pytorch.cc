@@ -4,9 +4,11 @@
 #include <array>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "core/table/projections.h"
 #include "core/trace/columns.h"
+#include "core/trace/presets.h"
 
 namespace tracepivot::chrome {
 namespace {
@@ -28,44 +30,34 @@ std::string InCategories(std::span<const std::string_view> categories) {
 }
 
 Preset OperatorsPreset(bool has_shapes) {
-  Preset preset{
-      .name = "Operators by input shape",
-      .description = "CPU time in each operator. Shapes need record_shapes=True.",
-      .view = {.groups = {"name"},
-               .columns = {"count()", "self_time",
-                           Labelled("self_time / total(self_time)", "Self % of operators"),
-                           Labelled("busy()", "Total time"),
-                           Aggregated("duration", Aggregation::kAvg)},
-               .filter = InCategories(kOperatorCategories),
-               .sort = {Descending("self_time")}},
-      .priority = 100};
-  if (has_shapes) preset.view.groups.emplace_back("args.\"Input Dims\"");
-  return preset;
+  std::vector<Field> groups = {"name"};
+  if (has_shapes) groups.emplace_back("args.\"Input Dims\"");
+  return {"Operators by input shape", "CPU time in each operator. Shapes need record_shapes=True.",
+          Ranking(std::move(groups),
+                  {"self_time", "self_percent", Labelled("count()", "Count"),
+                   Labelled("busy()", "Total time"), Labelled("avg(duration)", "Average")},
+                  InCategories(kOperatorCategories)),
+          kProducerPriority};
 }
 
 Preset KernelsPreset() {
-  return {.name = "Kernels by operator",
-          .description = "GPU time, by the operator that launched each kernel, copy or fill.",
-          .view = {.groups = {"operator", "name@short"},
-                   .columns = {"count()", Labelled("sum(duration@clipped)", "GPU time"),
-                               Labelled("sum(duration@clipped) / total(sum(duration@clipped))",
-                                        "% of GPU time"),
-                               Aggregated("duration", Aggregation::kAvg)},
-                   .filter = InCategories(kGpuCategories),
-                   .sort = {Descending("sum(duration@clipped)")}},
-          .priority = 95};
+  return {"Kernels by operator",
+          "GPU time, by the operator that launched each kernel, copy or fill.",
+          Ranking({"operator", InVariant("name", "short")},
+                  {Labelled("duration@clipped", "GPU time"),
+                   Labelled("duration@clipped / total(duration@clipped)", "% of GPU time"),
+                   Labelled("count()", "Count"), Labelled("avg(duration)", "Average")},
+                  InCategories(kGpuCategories)),
+          kProducerPriority};
 }
 
 Preset GpuBusyPreset() {
-  return {.name = "GPU busy",
-          .description = "How much of the time each GPU and stream was running anything.",
-          .view = {.groups = {"process", "thread", "category"},
-                   .columns = {"count()", Labelled("wall()", "Busy"),
-                               Labelled("wall() / range_length", "Busy % of range")},
-                   .filter = InCategories(kGpuCategories),
-                   .sort = {Descending("wall()")},
-                   .expansion = {.depth = 2}},
-          .priority = 90};
+  return {"GPU busy", "How much of the time each GPU and stream was running anything.",
+          Ranking({"process", "thread", "category"},
+                  {Labelled("wall()", "Busy"), Labelled("wall() / range_length", "Busy % of range"),
+                   Labelled("count()", "Count")},
+                  InCategories(kGpuCategories)),
+          kProducerPriority};
 }
 
 }  // namespace
@@ -91,7 +83,10 @@ void PyTorch::Add(TorchRole role, RowId row, const SliceEvent& slice) {
       correlation != slice.args->items().end() && correlation->type == ArgType::kInteger;
   // "kernel" alone could be any tool's category.
   has_gpu_work_ |= role == TorchRole::kGpuWork && (is_correlated || has_operators_);
-  has_operators_ |= role == TorchRole::kOperator;
+  if (role == TorchRole::kOperator && !std::exchange(has_operators_, true)) {
+    // This slice stands for the whole recording, and would top every list.
+    slices_.LeaveOutOfPresets("name like 'PyTorch Profiler (%'");
+  }
   if (!is_correlated || role == TorchRole::kOperator) return;
 
   const std::string id = Concat(correlation->value.integer());

@@ -74,7 +74,9 @@ class ProfileImporter final : public Importer, private PartHandler {
                   "This JSON file has no `nodes`, so it is not a V8 CPU profile, or is cut short.");
     }
     profile_.AddSamples(context_.workspace().Source<Threads>().WholeFile(context_.file().id));
-    return {};
+    if (profile_.has_added_samples()) return {};
+    return Fail(ErrorCode::kInput,
+                "This CPU profile is empty: it has no samples. Record for longer.");
   }
 
  private:

@@ -64,6 +64,17 @@ TEST(Clang, ReadsARecording) {
   EXPECT_THAT(trace.Diagnostics(), IsEmpty());
 }
 
+TEST(Clang, OpensOnHeadersOnlyIfThereAreAny) {
+  const auto first_preset = [](std::string_view name) {
+    return PresetNames(Import(Concat(R"([{"ph":"X","ts":0,"dur":9,"name":"ExecuteCompiler"},)",
+                                     R"({"ph":"X","ts":1,"dur":2,"args":{"detail":"a"},"name":")",
+                                     name, "\"}]")))
+        .front();
+  };
+  EXPECT_EQ(first_preset("Source"), "Costliest headers");
+  EXPECT_EQ(first_preset("ParseClass"), "Compile time by file");
+}
+
 TEST(Chromium, ReadsARecording) {
   const test::Imported trace = Import(test::ReadFile("tests/data/chrome/chromium.json"));
   int64_t total = 0;

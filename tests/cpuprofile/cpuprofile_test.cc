@@ -74,6 +74,11 @@ TEST(CpuProfile, ABrokenTreeLosesNoSample) {
               ElementsAre("broken_profile_tree x 2", "unknown_profile_node x 1"));
 }
 
+TEST(CpuProfile, SaysThatAProfileIsEmpty) {
+  const test::Imported profile(MakePlugin(), R"({"nodes":[{"id":1,"callFrame":{}}],"samples":[]})");
+  EXPECT_THAT(profile.Rows("diagnostics", {"message"}), ElementsAre(testing::HasSubstr("empty")));
+}
+
 TEST(CpuProfile, ReadsTheInspectorsReply) {
   const std::string json =
       Concat(R"({"id":1,"result":{"profile":{)", kNodes,
