@@ -1,6 +1,7 @@
 #include "core/storage/string_pool.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace tracepivot {
@@ -73,6 +74,33 @@ Code StringPool::Intern(std::string_view text) {
   texts_.push_back(Store(text));
   slots_[index] = {hash, size() - 1};
   return size() - 1;
+}
+
+// A look-up is three loads that each wait for the one before, and Wasm cannot prefetch. So each
+// load is made for many texts in a loop of its own, in which the cache misses overlap.
+void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes) {
+  constexpr size_t kGroup = 64;
+  std::array<uint32_t, kGroup> hashes{};
+  std::array<Slot, kGroup> slots;
+  std::array<std::string_view, kGroup> known;
+  for (size_t first = 0; first < texts.size(); first += kGroup) {
+    const auto group = texts.subspan(first, std::min(kGroup, texts.size() - first));
+    const size_t mask = slots_.size() - 1;
+    for (size_t i = 0; i < group.size(); ++i) hashes[i] = Hash(group[i]);
+    for (size_t i = 0; i < group.size(); ++i) slots[i] = slots_[hashes[i] & mask];
+    for (size_t i = 0; i < group.size(); ++i) {
+      for (size_t index = hashes[i]; slots[i].hash != hashes[i] && slots[i].code != kEmpty;) {
+        slots[i] = slots_[++index & mask];
+      }
+    }
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (slots[i].code != kEmpty) known[i] = texts_[slots[i].code];
+    }
+    for (size_t i = 0; i < group.size(); ++i) {
+      const bool is_known = slots[i].code != kEmpty && SameText(known[i], group[i]);
+      codes[first + i] = is_known ? slots[i].code : Intern(group[i]);
+    }
+  }
 }
 
 std::optional<Code> StringPool::Find(std::string_view text) const {

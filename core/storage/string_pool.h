@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace tracepivot {
 class StringPool {
  public:
   Code Intern(std::string_view text);
+  // The same for each text, but much faster once the pool has outgrown the processor's cache.
+  void InternAll(std::span<const std::string_view> texts, Code* codes);
   [[nodiscard]] std::optional<Code> Find(std::string_view text) const;
 
   std::string_view operator[](Code code) const { return texts_[code]; }

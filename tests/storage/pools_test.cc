@@ -28,6 +28,16 @@ TEST(StringPool, TellsApartTextsThatDifferInAnyOneByte) {
   }
 }
 
+TEST(StringPool, InternAllGivesTheCodesOfIntern) {
+  std::mt19937 random(1);
+  std::vector<std::string> texts(5000);
+  for (std::string& text : texts) text = std::to_string(random() % 2000).substr(1);
+  std::vector<Code> codes(texts.size());
+  StringPool().InternAll(std::vector<std::string_view>(texts.begin(), texts.end()), codes.data());
+  StringPool one_by_one;
+  for (size_t i = 0; i < texts.size(); ++i) ASSERT_EQ(codes[i], one_by_one.Intern(texts[i]));
+}
+
 TEST(StringPool, ViewsSurviveGrowth) {
   StringPool pool;
   const std::string_view first = pool[pool.Intern("first")];
