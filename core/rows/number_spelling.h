@@ -32,7 +32,7 @@ struct PlainNumber {
 };
 
 // Refuses what Spelling() would not give back, such as "+1", "007" and "-0". `text` is not empty.
-inline bool ParsePlainNumber(std::string_view text, PlainNumber& number) {
+[[gnu::always_inline]] inline bool ParsePlainNumber(std::string_view text, PlainNumber& number) {
   constexpr uint64_t kRoomForADigit = INT64_MAX / 10;
   const char* at = text.data();
   const char* const end = at + text.size();

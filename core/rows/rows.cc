@@ -46,12 +46,16 @@ Result<SpeltColumn*> Rows::ColumnNamed(std::string_view name, bool is_unnamed) {
   return &found->second->values;
 }
 
+void Rows::FinishFile(SourceFile& /*file*/) {
+  for (Column& column : columns_) column.values.DropFrom(size());
+}
+
 void Rows::FinishImport() {
   ChooseTypes(columns_, hints_, options_, workspace_);
   timing_.emplace(workspace_, files_);
   timing_->ChooseColumns(columns_, options_);
   for (Column& column : columns_) {
-    column.is_left_out = column.is_unnamed && column.values.cells().size() == 0;
+    column.is_left_out = column.is_unnamed && column.values.evidence() == 0;
     ConvertCells(column, workspace_);
     column.values.cells().Resize(size());
   }

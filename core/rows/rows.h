@@ -26,13 +26,13 @@ class Rows final : public TableSource {
   void BeginFile(ImportContext& context, MarkHint hint);
   // Finds or adds a column, which never moves. An unnamed one is left out if it stays empty.
   Result<SpeltColumn*> ColumnNamed(std::string_view name, bool is_unnamed = false);
-  // A row is null in each column that is not given a value for it.
-  RowId AddRow() {
-    files_.Append(file_);
-    return files_.size() - 1;
+  // Completes the rows from size() on. They are null in each column that was given no value.
+  void CommitRows(size_t count) {
+    for (; count > 0; --count) files_.Append(file_);
   }
   [[nodiscard]] RowId size() const { return files_.size(); }
 
+  void FinishFile(SourceFile& file) override;
   void FinishImport() override;
   void AddTables(TableCatalog& catalog) override;
 

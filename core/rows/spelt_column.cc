@@ -1,5 +1,6 @@
 #include "core/rows/spelt_column.h"
 
+#include <array>
 #include <utility>
 
 namespace tracepivot::rows {
@@ -14,6 +15,64 @@ void SpeltColumn::BeginSegment(FileId file, RowId first_row) {
   if (segments_.empty() || segments_.back().file != file) {
     segments_.push_back({.file = file, .first_row = first_row});
   }
+}
+
+[[gnu::always_inline]] inline void SpeltColumn::Append(Form form, int64_t value,
+                                                       Evidence evidence) {
+  if (form != form_) [[unlikely]] {
+    SwitchTo(form);
+  }
+  segments_.back().evidence |= evidence;
+  cells_.Append(value);
+  ++added_;
+}
+
+[[gnu::always_inline]] inline void SpeltColumn::AddNext(std::string_view text, uint64_t offset) {
+  if (PlainNumber number; is_plainly_text_) {
+    cells_.Append(texts_.Intern(text));
+  } else if (!text.empty() && ParsePlainNumber(text, number)) {
+    Append(Form::Of(number), number.digits, EvidenceOf(number));
+  } else if (layouts_.empty() || !AddDate(last_layout_, text)) {
+    AddOther(text, offset);
+  }
+}
+
+void SpeltColumn::Add(RowId row, std::string_view text, uint64_t offset) {
+  if (cells_.size() != row) cells_.Resize(row);
+  AddNext(text, offset);
+}
+
+void SpeltColumn::AddAll(RowId first_row, std::span<const std::string_view> texts,
+                         const uint64_t* offsets) {
+  if (cells_.size() != first_row) cells_.Resize(first_row);
+  if (!is_plainly_text_) {
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (texts[i].empty()) {
+        cells_.Append(Cell::Null());
+      } else {
+        AddNext(texts[i], offsets[i]);
+      }
+    }
+    return;
+  }
+  std::array<std::string_view, kMaxBatch> filled;
+  std::array<Code, kMaxBatch> codes{};
+  const auto end = std::ranges::remove_copy_if(texts, filled.begin(), &std::string_view::empty).out;
+  texts_.InternAll({filled.begin(), end}, codes.data());
+  size_t next = 0;
+  for (const std::string_view text : texts) {
+    cells_.Append(text.empty() ? Cell::Null() : Cell::Integer(codes[next++]));
+  }
+}
+
+void SpeltColumn::DropFrom(RowId row) {
+  if (cells_.size() > row) cells_.Resize(row);
+  RowId kept = form_starts_.size();
+  while (kept > 1 && RowOfStart(kept - 1) >= row) --kept;
+  if (kept == form_starts_.size()) return;
+  form_starts_.Resize(kept);
+  form_ = FormOfStart(kept - 1);
+  is_plainly_text_ = false;
 }
 
 void SpeltColumn::SwitchTo(Form form) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,22 +77,17 @@ struct FirstWord {
 
 class SpeltColumn {
  public:
+  static constexpr size_t kMaxBatch = 256;
+
   // Before a file's first value.
   void BeginSegment(FileId file, RowId first_row);
 
   // Rows come in order, and those that are left out are null. `text` is valid UTF-8.
-  void Add(RowId row, std::string_view text, uint64_t offset) {
-    if (cells_.size() != row) [[unlikely]] {
-      cells_.Resize(row);
-    }
-    if (PlainNumber number; is_plainly_text_) {
-      cells_.Append(texts_.Intern(text));
-    } else if (!text.empty() && ParsePlainNumber(text, number)) {
-      Append(Form::Of(number), number.digits, EvidenceOf(number));
-    } else if (layouts_.empty() || !AddDate(last_layout_, text)) {
-      AddOther(text, offset);
-    }
-  }
+  void Add(RowId row, std::string_view text, uint64_t offset);
+  // The same for at most kMaxBatch consecutive rows, and faster. Here an empty text is null.
+  void AddAll(RowId first_row, std::span<const std::string_view> texts, const uint64_t* offsets);
+  // Takes back what was added for rows that could not be completed.
+  void DropFrom(RowId row);
 
   // Calls `visit(const Run&)` for all the rows, in order.
   template <typename Visit>
@@ -115,15 +111,15 @@ class SpeltColumn {
   [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
 
  private:
-  void Append(Form form, int64_t value, Evidence evidence) {
-    if (form != form_) [[unlikely]] {
-      SwitchTo(form);
-    }
-    segments_.back().evidence |= evidence;
-    cells_.Append(value);
-    ++added_;
-  }
+  void Append(Form form, int64_t value, Evidence evidence);
+  void AddNext(std::string_view text, uint64_t offset);
   void SwitchTo(Form form);
+  [[nodiscard]] RowId RowOfStart(RowId index) const {
+    return static_cast<RowId>(form_starts_[index].integer() >> Form::kBits);
+  }
+  [[nodiscard]] Form FormOfStart(RowId index) const {
+    return Form(form_starts_[index].code() % (1U << Form::kBits));
+  }
   bool AddDate(uint32_t layout, std::string_view text);
   bool AddDateOfOtherLayout(std::string_view text);
   void AddOther(std::string_view text, uint64_t offset);
@@ -145,14 +141,11 @@ class SpeltColumn {
 
 template <typename Visit>
 void SpeltColumn::ForEachRun(Visit visit) const {
-  const auto row_of = [this](RowId start) {
-    return static_cast<RowId>(form_starts_[start].integer() >> Form::kBits);
-  };
   RowId next_start = 0;
   size_t next_segment = 0;
   for (Run run; run.first < cells_.size(); run.first = run.end) {
-    for (; next_start < form_starts_.size() && row_of(next_start) <= run.first; ++next_start) {
-      run.form = Form(form_starts_[next_start].code() % (1U << Form::kBits));
+    for (; next_start < form_starts_.size() && RowOfStart(next_start) <= run.first; ++next_start) {
+      run.form = FormOfStart(next_start);
     }
     // Rows before the first segment are null, so any segment serves them.
     while (next_segment < segments_.size() &&
@@ -160,7 +153,7 @@ void SpeltColumn::ForEachRun(Visit visit) const {
       run.segment = &segments_[next_segment++];
     }
     run.end = cells_.size();
-    if (next_start < form_starts_.size()) run.end = std::min(run.end, row_of(next_start));
+    if (next_start < form_starts_.size()) run.end = std::min(run.end, RowOfStart(next_start));
     if (next_segment < segments_.size()) {
       run.end = std::min(run.end, segments_[next_segment].first_row);
     }

@@ -60,7 +60,7 @@ class CsvImporter final : public Importer {
     const Dialect dialect = DetectDialect({prefix_, is_whole_file}, ChoicesOf(context_));
     reader_.emplace(context_, dialect);
     tokenizer_.emplace(dialect.separator,
-                       [this](const Record& record) { return reader_->Read(record); });
+                       [this](std::span<const Record> records) { return reader_->Read(records); });
     return tokenizer_->Feed(prefix_);
   }
 

@@ -56,14 +56,16 @@ Sample Sample::Take(Prefix prefix, char separator) {
   Sample sample{.separator = separator};
   bool follows_blank = false;
   size_t counted = 0;
-  Tokenizer tokenizer(separator, [&](const Record& record) -> Status {
-    SampleRecord described = Describe(record);
-    described.follows_blank = std::exchange(follows_blank, described.filled == 0);
-    if (described.filled == 0) return {};
-    sample.records.push_back(std::move(described));
-    // Only a failure stops a tokenizer.
-    counted += record.is_comment ? 0 : 1;
-    return counted < kMaxRecords ? Status() : Fail(ErrorCode::kLimit, "");
+  Tokenizer tokenizer(separator, [&](std::span<const Record> records) -> Status {
+    for (const Record& record : records) {
+      SampleRecord described = Describe(record);
+      described.follows_blank = std::exchange(follows_blank, described.filled == 0);
+      if (described.filled == 0) continue;
+      sample.records.push_back(std::move(described));
+      counted += record.is_comment ? 0 : 1;
+      if (counted == kMaxRecords) return Fail(ErrorCode::kLimit, "");  // Stops the tokenizer.
+    }
+    return {};
   });
   const bool wants_more = tokenizer.Feed(prefix.bytes).has_value();
   const bool is_cut = wants_more && tokenizer.Finish() && !prefix.is_whole_file;

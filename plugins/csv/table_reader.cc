@@ -1,6 +1,7 @@
 #include "plugins/csv/table_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/base/numbers.h"
@@ -99,7 +100,40 @@ TableReader::TableReader(ImportContext& context, const Dialect& dialect)
   }
 }
 
-Status TableReader::Read(const Record& record) {
+Status TableReader::Read(std::span<const Record> records) {
+  while (!records.empty()) {
+    size_t count = 0;
+    while (count < records.size() && IsOrdinary(records[count])) ++count;
+    if (count > 0) AddOrdinaryRows(records.first(count));
+    if (count < records.size()) TP_RETURN_IF_ERROR(ReadOther(records[count++]));
+    records = records.subspan(count);
+  }
+  return {};
+}
+
+bool TableReader::IsOrdinary(const Record& record) const {
+  if (record.fields.size() != width_ || held_ || record.offset == dialect_.units_offset)
+    return false;
+  if (record.has_stray_quote || record.was_windows_1252 || !record.has_line_end) return false;
+  const std::string_view first_value = FirstValue(record);
+  return !first_value.empty() && !SaysTotal(first_value) &&
+         !std::ranges::equal(record.fields, header_);
+}
+
+// A column at a time, so that branches are predictable and look-ups can overlap.
+void TableReader::AddOrdinaryRows(std::span<const Record> records) {
+  static_assert(Tokenizer::kMaxBatch <= rows::SpeltColumn::kMaxBatch);
+  std::array<uint64_t, Tokenizer::kMaxBatch> offsets{};
+  std::array<std::string_view, Tokenizer::kMaxBatch> texts;
+  for (size_t i = 0; i < records.size(); ++i) offsets[i] = records[i].offset;
+  for (size_t column = 0; column < width_; ++column) {
+    for (size_t i = 0; i < records.size(); ++i) texts[i] = records[i].fields[column];
+    columns_[column]->AddAll(rows_.size(), {texts.data(), records.size()}, offsets.data());
+  }
+  rows_.CommitRows(records.size());
+}
+
+Status TableReader::ReadOther(const Record& record) {
   if (FirstValue(record).empty()) return {};
   if (record.was_windows_1252) diagnostics_.Count(kWindows1252, record.offset);
   return width_ == 0 ? ReadTop(record) : ReadRow(record);
@@ -177,10 +211,11 @@ Status TableReader::AddRow(Fields fields, uint64_t offset) {
     if (fields.size() > width_ || lacks_named) diagnostics_.Count(kRaggedRow, offset);
     while (columns_.size() < fields.size()) TP_RETURN_IF_ERROR(AddColumn("", offset));
   }
-  const RowId row = rows_.AddRow();
+
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (!fields[i].empty()) columns_[i]->Add(row, fields[i], offset);
+    if (!fields[i].empty()) columns_[i]->Add(rows_.size(), fields[i], offset);
   }
+  rows_.CommitRows(1);
   return {};
 }
 

@@ -17,7 +17,7 @@ class TableReader {
  public:
   TableReader(ImportContext& context, const Dialect& dialect);
 
-  Status Read(const Record& record);
+  Status Read(std::span<const Record> records);
   Status Finish();
 
  private:
@@ -29,6 +29,10 @@ class TableReader {
     uint64_t offset = 0;
   };
 
+  // Nearly all records are: they need no diagnostic, and have a field for each column.
+  [[nodiscard]] bool IsOrdinary(const Record& record) const;
+  void AddOrdinaryRows(std::span<const Record> records);
+  Status ReadOther(const Record& record);
   Status ReadTop(const Record& record);
   Status ReadRow(const Record& record);
   // Skips or holds back a record that is no ordinary row, and then returns true.

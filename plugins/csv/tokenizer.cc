@@ -12,7 +12,49 @@ namespace {
 // The window stays in the processor's cache.
 constexpr size_t kPieceBytes = size_t{64} * 1024;
 
+constexpr ptrdiff_t kStride = 4 * kBlockSize;
+
 }  // namespace
+
+// Finds separators and line ends, with one set of comparisons for several fields.
+class Tokenizer::Stops {
+ public:
+  Stops(const char* from, char separator)
+      : separator_(static_cast<signed char>(separator)), non_ascii_end_(from) {
+    Load(from);
+  }
+
+  // The first at or after `from`, which may not go back.
+  const char* Find(const char* from) {
+    while (true) {
+      if (from - base_ >= kStride) Load(from);
+      const uint64_t ahead = bits_ >> (from - base_);
+      if (ahead != 0) return from + std::countr_zero(ahead);
+      from = base_ + kStride;
+    }
+  }
+
+  [[nodiscard]] bool SawNonAsciiSince(const char* from) const { return non_ascii_end_ > from; }
+
+ private:
+  void Load(const char* from) {
+    base_ = from;
+    bits_ = 0;
+    ByteBlock seen{};
+#pragma unroll
+    for (ptrdiff_t at = 0; at < kStride; at += kBlockSize) {
+      const ByteBlock block = LoadBlock(from + at);
+      seen |= block;
+      bits_ |= uint64_t{MatchBits((block == separator_) | (block == '\n') | (block == '\r'))} << at;
+    }
+    if (MatchBits(seen < 0) != 0) non_ascii_end_ = from + kStride;
+  }
+
+  signed char separator_;
+  const char* non_ascii_end_;
+  const char* base_ = nullptr;
+  uint64_t bits_ = 0;
+};
 
 Status Tokenizer::Feed(std::string_view chunk) {
   while (!chunk.empty()) {
@@ -26,29 +68,34 @@ Status Tokenizer::Feed(std::string_view chunk) {
 
 Status Tokenizer::Scan(bool is_last) {
   const size_t size = window_.size();
-  window_.append(kBlockSize, '\n');
+  window_.append(kStride, '\n');
   end_ = window_.data() + size;
   is_last_ = is_last;
 
   const char* at = window_.data();
+  Stops stops(at, separator_);
   while (at < end_) {
-    record_ = {.offset = window_offset_ + static_cast<uint64_t>(at - window_.data()),
-               .is_comment = *at == '#'};
-    const char* const stop = SplitRecord(at);
+    const uint64_t offset = window_offset_ + static_cast<uint64_t>(at - window_.data());
+    const char* const stop = SplitRecord(at, stops);
     if (static_cast<size_t>((stop != nullptr ? stop : end_) - at) > kMaxRecordBytes ||
-        fields_.size() > kMaxFields) {
-      return Fail(ErrorCode::kLimit, "The record at byte ", record_.offset,
-                  " is past the limit of ", kMaxRecordBytes >> 20, " MiB or ", kMaxFields,
-                  " fields. Is a quote left open?");
+        fields_.size() - first_field_ > kMaxFields) {
+      TP_RETURN_IF_ERROR(HandOut());
+      return Fail(ErrorCode::kLimit, "The record at byte ", offset, " is past the limit of ",
+                  kMaxRecordBytes >> 20, " MiB or ", kMaxFields, " fields. Is a quote left open?");
     }
     if (stop == nullptr) break;
     for (const Escaped escaped : escaped_) Unescape(escaped);
-    if (may_be_non_ascii_) RepairEncoding();
-    record_.fields = fields_;
-    record_.has_line_end = stop != end_;
-    TP_RETURN_IF_ERROR(on_record_(record_));
+    records_.push_back({.offset = offset,
+                        .is_comment = *at == '#',
+                        .has_line_end = stop != end_,
+                        .has_stray_quote = has_stray_quote_,
+                        .was_windows_1252 = (has_quoted_non_ascii_ || stops.SawNonAsciiSince(at)) &&
+                                            RepairEncoding()});
+    record_ends_.push_back(fields_.size());
+    if (records_.size() == kMaxBatch || fields_.size() > kMaxFields) TP_RETURN_IF_ERROR(HandOut());
     at = std::min(end_, stop + (stop[0] == '\r' && stop[1] == '\n' ? 2 : 1));
   }
+  TP_RETURN_IF_ERROR(HandOut());
 
   const auto used = static_cast<size_t>(at - window_.data());
   window_.resize(size);
@@ -59,34 +106,41 @@ Status Tokenizer::Scan(bool is_last) {
   return {};
 }
 
-const char* Tokenizer::SplitRecord(const char* at) {
+Status Tokenizer::HandOut() {
+  for (size_t i = 0, first = 0; i < records_.size(); first = record_ends_[i++]) {
+    records_[i].fields = {&fields_[first], record_ends_[i] - first};
+  }
+  Status status = on_records_(records_);
+  records_.clear();
+  record_ends_.clear();
   fields_.clear();
+  repaired_.clear();
+  return status;
+}
+
+[[gnu::always_inline]] inline const char* Tokenizer::SplitRecord(const char* at, Stops& stops) {
+  first_field_ = fields_.size();
+  has_stray_quote_ = false;
   escaped_.clear();
-  may_be_non_ascii_ = false;
-  const auto separator = static_cast<signed char>(separator_);
+  has_quoted_non_ascii_ = false;
+  const char separator = separator_;
   const auto is_padding = [separator](char c) { return c == ' ' || (c == '\t' && c != separator); };
-  ByteBlock seen{};
-  for (;; ++at) {
-    while (is_padding(*at)) ++at;
-    const char* const first = at;
-    if (*at == '"') [[unlikely]] {
-      at = TakeQuoted(at);
+  for (size_t count = 1;; ++at, ++count) {
+    const char* first = at;
+    // One comparison passes nearly every field: quotes and spaces come before digits and letters.
+    if (static_cast<uint8_t>(*at) <= '"') [[unlikely]] {
+      while (is_padding(*first)) ++first;
+      at = *first == '"' ? TakeQuoted(first) : first;
       if (at == nullptr) return nullptr;
     }
     if (at == first) {
-      for (uint32_t stops = 0; stops == 0;) {
-        const ByteBlock block = LoadBlock(at);
-        seen |= block;
-        stops = MatchBits((block == separator) | (block == '\n') | (block == '\r'));
-        at += std::countr_zero(stops | (1U << kBlockSize));
-      }
+      at = stops.Find(at);
       const char* last = at;
-      while (last != first && is_padding(last[-1])) --last;
+      while (last != first && last[-1] <= ' ' && is_padding(last[-1])) --last;
       fields_.emplace_back(first, static_cast<size_t>(last - first));
     }
-    if (*at != separator || fields_.size() > kMaxFields) break;
+    if (*at != separator || count > kMaxFields) break;
   }
-  may_be_non_ascii_ |= MatchBits(seen < 0) != 0;
   // The next chunk may go on with the field, or with the LF of a CRLF.
   return at + (*at == '\r' ? 1 : 0) >= end_ && !is_last_ ? nullptr : at;
 }
@@ -95,7 +149,7 @@ const char* Tokenizer::SplitRecord(const char* at) {
 const char* Tokenizer::TakeQuoted(const char* quote) {
   const char* stop = TryQuoted(quote, Escapes::kDoubled);
   if (stop == quote) stop = TryQuoted(quote, Escapes::kBackslash);
-  record_.has_stray_quote |= stop == quote;
+  has_stray_quote_ |= stop == quote;
   return stop;
 }
 
@@ -105,7 +159,7 @@ const char* Tokenizer::TryQuoted(const char* quote, Escapes escapes) {
   while (true) {
     if (closing >= end_) return is_last_ ? quote : nullptr;
     const ByteBlock block = LoadBlock(closing);
-    may_be_non_ascii_ |= MatchBits(block < 0) != 0;
+    has_quoted_non_ascii_ |= MatchBits(block < 0) != 0;
     const uint32_t quotes = MatchBits(block == '"');
     closing += std::countr_zero(quotes | (1U << kBlockSize));
     if (quotes == 0) continue;
@@ -134,15 +188,14 @@ void Tokenizer::Unescape(Escaped escaped) {
   field = {out, size};
 }
 
-void Tokenizer::RepairEncoding() {
-  for (size_t i = 0; i < fields_.size(); ++i) {
-    if (IsValidUtf8(fields_[i])) continue;
-    if (repaired_.size() < fields_.size()) repaired_.resize(fields_.size());
-    repaired_[i].clear();
-    AppendRepairedUtf8(fields_[i], repaired_[i]);
-    fields_[i] = repaired_[i];
-    record_.was_windows_1252 = true;
+bool Tokenizer::RepairEncoding() {
+  const size_t before = repaired_.size();
+  for (std::string_view& field : std::span(fields_).subspan(first_field_)) {
+    if (IsValidUtf8(field)) continue;
+    AppendRepairedUtf8(field, repaired_.emplace_back());
+    field = repaired_.back();
   }
+  return repaired_.size() > before;
 }
 
 }  // namespace tracepivot::csv

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <span>
 #include <string>
@@ -18,7 +19,7 @@
 
 namespace tracepivot::csv {
 
-// Valid until the next record.
+// Valid during the call that hands it out.
 struct Record {
   std::span<const std::string_view> fields;  // At least one, in valid UTF-8.
   uint64_t offset = 0;
@@ -33,15 +34,19 @@ class Tokenizer {
   static constexpr size_t kMaxRecordBytes = size_t{64} << 20;
   static constexpr size_t kMaxFields = 100'000;
 
-  using OnRecord = std::function<Status(const Record&)>;
+  static constexpr size_t kMaxBatch = 256;
 
-  Tokenizer(char separator, OnRecord on_record)
-      : separator_(separator), on_record_(std::move(on_record)) {}
+  using OnRecords = std::function<Status(std::span<const Record>)>;
+
+  Tokenizer(char separator, OnRecords on_records)
+      : separator_(separator), on_records_(std::move(on_records)) {}
 
   Status Feed(std::string_view chunk);
   Status Finish() { return Scan(true); }
 
  private:
+  class Stops;
+
   enum class Escapes : uint8_t { kDoubled, kBackslash };
 
   struct Escaped {
@@ -51,14 +56,16 @@ class Tokenizer {
 
   Status Scan(bool is_last);
   // Each returns where it stopped, or null if it needs more input.
-  const char* SplitRecord(const char* at);
+  const char* SplitRecord(const char* at, Stops& stops);
   const char* TakeQuoted(const char* quote);
   const char* TryQuoted(const char* quote, Escapes escapes);
   void Unescape(Escaped escaped);
-  void RepairEncoding();
+  // Returns whether any field needed it.
+  bool RepairEncoding();
+  Status HandOut();
 
   char separator_;
-  OnRecord on_record_;
+  OnRecords on_records_;
 
   std::string window_;  // What is not read yet. A copy, since scanning needs padding after it.
   uint64_t window_offset_ = 0;
@@ -66,11 +73,17 @@ class Tokenizer {
   const char* end_ = nullptr;
   bool is_last_ = false;
 
-  Record record_;
+  // The batch that is not handed out yet.
+  std::vector<Record> records_;
+  std::vector<size_t> record_ends_;
   std::vector<std::string_view> fields_;
+  std::deque<std::string> repaired_;
+
+  // The record that is being split.
+  size_t first_field_ = 0;
   std::vector<Escaped> escaped_;
-  bool may_be_non_ascii_ = false;
-  std::vector<std::string> repaired_;
+  bool has_stray_quote_ = false;
+  bool has_quoted_non_ascii_ = false;
 };
 
 }  // namespace tracepivot::csv

@@ -92,7 +92,7 @@ class JsonLinesImporter final : public Importer, private JsonHandler {
       const std::string path = keys_.Path(leaf.key);
       TP_ASSIGN_OR_RETURN(columns_[leaf.key], rows_.ColumnNamed(path.empty() ? "unnamed" : path));
     }
-    const RowId row = rows_.AddRow();
+    const RowId row = rows_.size();
     const uint64_t offset = stream_->offset();
     for (const Leaf& leaf : leaves_) {
       rows::SpeltColumn& column = *columns_[leaf.key];
@@ -102,6 +102,7 @@ class JsonLinesImporter final : public Importer, private JsonHandler {
         column.Add(row, leaf.text, offset);
       }
     }
+    rows_.CommitRows(1);
     return {};
   }
 

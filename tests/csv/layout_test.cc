@@ -126,9 +126,11 @@ TEST(CsvTokenizer, YieldsTheSameWhereverTheChunksSplit) {
       "a, b \r\n\"x\"\"\r\ny\" ,\"\"\r\"o,p\n\"a long quoted \\\"field\\\" é\",\xE9\n\n,\"z\"\"";
   const auto split = [&text](size_t first, size_t step) {
     std::string out;
-    csv::Tokenizer tokenizer(',', [&out](const csv::Record& record) {
-      out += Concat(record.offset, record.has_stray_quote ? "!" : "");
-      for (const std::string_view field : record.fields) out += Concat("<", field, ">");
+    csv::Tokenizer tokenizer(',', [&out](std::span<const csv::Record> records) {
+      for (const csv::Record& record : records) {
+        out += Concat(record.offset, record.has_stray_quote ? "!" : "");
+        for (const std::string_view field : record.fields) out += Concat("<", field, ">");
+      }
       return Status();
     });
     for (size_t at = 0, size = first; at < text.size(); at += size, size = step) {
