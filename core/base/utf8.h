@@ -12,6 +12,8 @@ inline constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 constexpr bool IsContinuationByte(char c) { return (static_cast<uint8_t>(c) & 0xC0) == 0x80; }
 
+constexpr bool IsControl(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
+
 // Takes one character off a text that is not empty. An invalid byte gives U+FFFD.
 char32_t TakeCodePoint(std::string_view& text);
 

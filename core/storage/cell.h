@@ -42,4 +42,7 @@ class Cell {
   int64_t bits_ = kNullBits;
 };
 
+// Turns the bits of reals into integers that are in the same order, and back.
+constexpr int64_t FlipIfNegative(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
+
 }  // namespace tracepivot

@@ -31,6 +31,8 @@ class Table {
   [[nodiscard]] const std::vector<DataColumnPtr>& columns() const { return columns_; }
   [[nodiscard]] const ColumnVariantsRegistrar& registrar() const { return registrar_; }
   [[nodiscard]] const TableRoles& roles() const { return roles_; }
+  // The part of each row's duration that lies in the range. Null if rows have no duration.
+  [[nodiscard]] const ProjectionPtr& clipped_duration() const { return clipped_duration_; }
   // Highest priority first.
   [[nodiscard]] const std::vector<Preset>& presets() const { return presets_; }
 
@@ -46,6 +48,7 @@ class Table {
   std::map<std::string, DataColumnPtr, std::less<>> by_name_;
   ColumnVariantsRegistrar registrar_;
   TableRoles roles_;
+  ProjectionPtr clipped_duration_;
   std::vector<Preset> presets_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/table/projections.h"
+
 namespace tracepivot {
 namespace {
 
@@ -61,6 +63,12 @@ Status TableBuilder::Add(const DataColumnPtr& column, const VariantsCallback& ad
   table_.columns_.push_back(column);
   if (tree != NoVariants()) table_.registrar_.trees_.emplace(name, std::move(tree));
   return {};
+}
+
+void TableBuilder::SetRoles(TableRoles roles) {
+  table_.clipped_duration_ =
+      roles.start && roles.duration ? Clipped(roles.start, roles.duration) : nullptr;
+  table_.roles_ = std::move(roles);
 }
 
 void TableBuilder::AddPreset(Preset preset) {

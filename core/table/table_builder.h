@@ -14,7 +14,7 @@ class TableBuilder final : public PluginTableBuilder {
 
   AddedColumn AddColumnWithVariants(ColumnConfiguration configuration, ColumnValues values,
                                     const VariantsCallback& add_variants) override;
-  void SetRoles(TableRoles roles) override { table_.roles_ = std::move(roles); }
+  void SetRoles(TableRoles roles) override;
   void AddPreset(Preset preset) override;
   [[nodiscard]] RowId row_count() const override { return table_.row_count(); }
   [[nodiscard]] DataColumnPtr FindColumn(std::string_view name) const override {
