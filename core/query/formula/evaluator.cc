@@ -1,0 +1,113 @@
+#include "core/query/formula/evaluator.h"
+
+#include <utility>
+
+#include "core/query/formula/number_kernels.h"
+#include "core/query/formula/text_kernels.h"
+
+namespace tracepivot {
+namespace {
+
+// SQL's logic of three values: one deciding operand beats any null.
+Vector Connect(const Expr& expr, const Domain& domain) {
+  const Cell deciding = Cell::Boolean(expr.op == Op::kOr);
+  Vector out = Evaluate(expr.args[0], domain);
+  for (size_t arg = 1; arg < expr.args.size(); ++arg) {
+    const Vector next = Evaluate(expr.args[arg], domain);
+    for (size_t i = 0; i < out.size(); ++i) {
+      const bool keep = out[i] == deciding || (next[i] != deciding && !next[i].is_null());
+      out[i] = keep ? out[i] : next[i];
+    }
+  }
+  return out;
+}
+
+// The arguments of a choice between texts each have their own dictionary.
+Vector EvaluateAlternative(const Expr& choice, size_t arg, const Domain& domain) {
+  Vector values = Evaluate(choice.args[arg], domain);
+  if (choice.type() == kTextType) {
+    const StringPool& source = *choice.args[arg]->meaning.dictionary;
+    choice.memory->memos[arg].Map({values.data(), values.size()}, [&](Cell code) {
+      return Cell::Integer(choice.memory->texts.Intern(source[code.code()]));
+    });
+  }
+  return values;
+}
+
+Vector Choose(const Expr& expr, const Domain& domain) {
+  Vector out = EvaluateAlternative(expr, expr.args.size() - 1, domain);
+  if (expr.op == Op::kIf) {
+    const Vector condition = Evaluate(expr.args[0], domain);
+    const Vector chosen = EvaluateAlternative(expr, 1, domain);
+    for (size_t i = 0; i < out.size(); ++i) {
+      if (condition[i].is_true()) out.Set(i, chosen.Get(i));
+    }
+    return out;
+  }
+  for (size_t arg = expr.args.size() - 1; arg-- > 0;) {
+    const Vector earlier = EvaluateAlternative(expr, arg, domain);
+    for (size_t i = 0; i < out.size(); ++i) {
+      if (!earlier[i].is_null()) out.Set(i, earlier.Get(i));
+    }
+  }
+  return out;
+}
+
+Vector Compose(const Expr& expr, const std::vector<Vector>& inputs, size_t size) {
+  Vector out(size, expr.type().is_real);
+  expr.composition->function(inputs, out);
+  for (const Vector& input : inputs) {
+    for (size_t i = 0; i < size; ++i) {
+      if (input[i].is_null()) out[i] = Cell::Null();
+    }
+  }
+  return out;
+}
+
+Vector Test(Op op, Vector values) {
+  Vector out(values.size(), false);
+  for (size_t i = 0; i < out.size(); ++i) {
+    if (op == Op::kIsNull) {
+      out[i] = Cell::Boolean(values[i].is_null());
+    } else if (!values[i].is_null()) {
+      out[i] = Cell::Boolean(!values[i].is_true());
+    }
+  }
+  return out;
+}
+
+}  // namespace
+
+Vector Evaluate(const ExprPtr& expr, const Domain& domain) {
+  const Op op = expr->op;
+  if (op == Op::kConstant) return {domain.size(), expr->type().is_real, expr->number.cell()};
+  if (op >= Op::kColumn && op <= Op::kGroupsOnly) return domain.Supply(expr);
+  if (op == Op::kAnd || op == Op::kOr) return Connect(*expr, domain);
+  if (op == Op::kIf || op == Op::kCoalesce) return Choose(*expr, domain);
+  if (op >= Op::kToText) return EvaluateTextOp(*expr, domain);
+
+  std::vector<Vector> inputs;
+  inputs.reserve(expr->args.size());
+  for (const ExprPtr& arg : expr->args) inputs.push_back(Evaluate(arg, domain));
+  switch (op) {
+    case Op::kCompose:
+      return Compose(*expr, inputs, domain.size());
+    case Op::kCast:
+      if (expr->type().is_real) inputs[0].ConvertToReal();
+      return std::move(inputs[0]);
+    case Op::kWhere:
+      for (size_t i = 0; i < inputs[0].size(); ++i) {
+        inputs[0][i] = inputs[1][i].is_true() ? inputs[0][i] : Cell::Null();
+      }
+      return std::move(inputs[0]);
+    case Op::kNot:
+    case Op::kIsNull:
+      return Test(op, std::move(inputs[0]));
+    case Op::kCompare:
+      return CompareNumbers(expr->outcomes, inputs[0], inputs[1]);
+    default:
+      return Calculate(op, expr->type().is_real, inputs.front(), inputs.back(), inputs.size());
+  }
+}
+
+}  // namespace tracepivot

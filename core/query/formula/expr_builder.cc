@@ -1,0 +1,311 @@
+#include "core/query/formula/expr_builder.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/query/formula/date_literal.h"
+#include "core/query/formula/lexer.h"
+#include "core/query/formula/type_rules.h"
+
+namespace tracepivot {
+namespace {
+
+struct NamedOp {
+  std::string_view name;
+  Op op;
+  uint8_t outcomes = 0;
+};
+
+constexpr auto kOps = std::to_array<NamedOp>({
+    {"+", Op::kAdd},
+    {"-", Op::kSubtract},
+    {"*", Op::kMultiply},
+    {"/", Op::kDivide},
+    {"negate", Op::kNegate},
+    {"abs", Op::kAbs},
+    {"round", Op::kRound},
+    {"bucket", Op::kBucket},
+    {"=", Op::kCompare, kEqual},
+    {"!=", Op::kCompare, kLess | kGreater},
+    {"<", Op::kCompare, kLess},
+    {"<=", Op::kCompare, kLess | kEqual},
+    {">", Op::kCompare, kGreater},
+    {">=", Op::kCompare, kGreater | kEqual},
+    {"and", Op::kAnd},
+    {"or", Op::kOr},
+    {"not", Op::kNot},
+    {"is null", Op::kIsNull},
+    {"if", Op::kIf},
+    {"coalesce", Op::kCoalesce},
+    {"number", Op::kToNumber},
+    {"contains", Op::kContains},
+    {"like", Op::kLike},
+    {"starts_with", Op::kStartsWith},
+    {"lower", Op::kLower},
+    {"replace", Op::kReplace},
+    {"split", Op::kSplit},
+    {"callers", Op::kCallers},
+    {"callees", Op::kCallees},
+});
+
+std::unexpected<Error> Needs(std::string_view user, std::string_view wanted, ValueType found) {
+  return Fail(ErrorCode::kFormula, "`", user == "negate" ? "-" : user, "` needs ", wanted, ", not ",
+              DescribeType(found));
+}
+
+std::unexpected<Error> Mismatch(std::string_view user, ValueType a, ValueType b) {
+  return Fail(ErrorCode::kFormula, "`", user, "` cannot combine ", DescribeType(a), " with ",
+              DescribeType(b));
+}
+
+Status CheckNumbers(const ExprBuilder::Args& args, std::string_view user) {
+  for (const ExprPtr& arg : args) {
+    if (!IsNumberOrNull(arg->type())) return Needs(user, "a number", arg->type());
+  }
+  return {};
+}
+
+// Ids and args may hold both numbers and text, so a plain number can stand in by its spelling.
+bool CanSpell(ValueType type) { return !type.has_unit(); }
+
+bool IsTextConstant(const Expr& expr) {
+  return expr.op == Op::kConstant && expr.type() == kTextType;
+}
+
+}  // namespace
+
+Status CheckCondition(const Expr& condition, std::string_view user) {
+  if (condition.type() == kBooleanType || condition.type().kind == Kind::kNull) return {};
+  return Needs(user, "a condition", condition.type());
+}
+
+ExprPtr ExprBuilder::Make(Op op, std::string_view name, Meaning meaning, Args args,
+                          uint8_t outcomes) {
+  return pool_.Intern({.op = op,
+                       .meaning = meaning,
+                       .args = std::move(args),
+                       .spelling = std::string(name),
+                       .outcomes = outcomes});
+}
+
+ExprPtr ExprBuilder::Constant(Number value, ValueType type, std::string spelling) {
+  return pool_.Intern({.meaning = {type}, .spelling = std::move(spelling), .number = value});
+}
+
+ExprPtr ExprBuilder::Text(std::string text) {
+  return pool_.Intern(
+      {.meaning = {kTextType}, .spelling = SpellText(text), .text = std::move(text)});
+}
+
+ExprPtr ExprBuilder::Column(ProjectionPtr projection, std::string spelling) {
+  return pool_.Intern({.op = Op::kColumn,
+                       .meaning = MeaningOf(*projection),
+                       .spelling = std::move(spelling),
+                       .projection = std::move(projection)});
+}
+
+ExprPtr ExprBuilder::RangeLength(Side side) {
+  return pool_.Intern({.op = Op::kRangeLength,
+                       .meaning = {kDurationType},
+                       .spelling = "range_length",
+                       .side = side});
+}
+
+ExprPtr ExprBuilder::Scope(Op op, std::string_view name, ExprPtr inner) {
+  const Meaning meaning = inner->meaning;
+  return Make(op, name, meaning, {std::move(inner)});
+}
+
+ExprPtr ExprBuilder::Cast(ExprPtr number, ValueType type) {
+  if (number->type() == type) return number;
+  return Make(Op::kCast, "", {type}, {std::move(number)});
+}
+
+ExprPtr ExprBuilder::ToText(ExprPtr value) {
+  if (value->type() == kTextType) return value;
+  if (value->op == Op::kConstant && !value->number.is_null()) {
+    return Text(RawText(value->number, value->meaning));
+  }
+  return Make(Op::kToText, "", {kTextType}, {std::move(value)});
+}
+
+Result<ExprPtr> ExprBuilder::Where(ExprPtr value, ExprPtr condition) {
+  TP_RETURN_IF_ERROR(CheckCondition(*condition, "where"));
+  const Meaning meaning = value->meaning;
+  return Make(Op::kWhere, "where", meaning, {std::move(value), std::move(condition)});
+}
+
+Result<ExprPtr> ExprBuilder::Compose(std::shared_ptr<const Composition> composition,
+                                     std::string name, Args inputs) {
+  TP_RETURN_IF_ERROR(CheckNumbers(inputs, name));
+  const ValueType type = composition->type;
+  if (!type.is_numeric() && type != kBooleanType) return Needs(name, "to give a number", type);
+  return pool_.Intern({.op = Op::kCompose,
+                       .meaning = {type},
+                       .args = std::move(inputs),
+                       .spelling = std::move(name),
+                       .composition = std::move(composition)});
+}
+
+Result<ExprPtr> ExprBuilder::Aggregate(AggregateSpec spec) {
+  using enum AggregateOp;
+  const std::string name = spec.spelling.substr(0, spec.spelling.find('('));
+  if (spec.op == kMin || spec.op == kMax) {
+    if (spec.args[0]->type() == kPathType) spec.args[0] = ToText(spec.args[0]);
+  } else if (spec.op != kCount && spec.op != kDistinct && spec.op != kUnique) {
+    // A condition counts as 0 or 1, so that its average is a share.
+    for (ExprPtr& arg : spec.args) {
+      if (arg->type() == kBooleanType) arg = Cast(arg, kIntegerType);
+    }
+    if (spec.op != kCovered) TP_RETURN_IF_ERROR(CheckNumbers(spec.args, name));
+  }
+  const Meaning input = spec.args.empty() ? Meaning() : spec.args[0]->meaning;
+  const ValueType type = AggregateType(spec.op, input.type);
+  return pool_.Intern({.op = Op::kAggregate,
+                       .meaning = type == input.type ? input : Meaning{type},
+                       .args = std::move(spec.args),
+                       .spelling = std::move(spec.spelling),
+                       .number = spec.percentile,
+                       .aggregate = spec.op,
+                       .side = spec.side});
+}
+
+Result<ExprPtr> ExprBuilder::Apply(std::string_view name, Args args) {
+  if (name == "in") return In(args);
+  const auto named = std::ranges::find(kOps, name, &NamedOp::name);
+  TP_CHECK(named != kOps.end());
+  const Op op = named->op;
+  if (op >= Op::kAdd && op <= Op::kDivide) return Arithmetic(op, name, std::move(args));
+  if (op >= Op::kNegate && op <= Op::kBucket) return NumberFunction(op, name, std::move(args));
+  if (op == Op::kCompare) return Compare(name, named->outcomes, std::move(args));
+  if (op >= Op::kAnd && op <= Op::kNot) return Logic(op, name, std::move(args));
+  if (op == Op::kIsNull) return Make(op, name, {kBooleanType}, std::move(args));
+  if (op == Op::kIf || op == Op::kCoalesce) return Choice(op, name, std::move(args));
+  if (op == Op::kCallers || op == Op::kCallees) return FrameFunction(op, name, std::move(args));
+  return TextFunction(op, name, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::Arithmetic(Op op, std::string_view name, Args args) {
+  TP_RETURN_IF_ERROR(CheckNumbers(args, name));
+  const std::optional<ValueType> type = ArithmeticType(op, *args[0], *args[1]);
+  if (!type) return Mismatch(name, args[0]->type(), args[1]->type());
+  return Make(op, name, {*type}, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::NumberFunction(Op op, std::string_view name, Args args) {
+  TP_RETURN_IF_ERROR(CheckNumbers(args, name));
+  ValueType type = args[0]->type();
+  if (op == Op::kNegate && args[0]->op == Op::kConstant) {
+    return Constant(-args[0]->number, type, "-" + args[0]->spelling);
+  }
+  if (op == Op::kBucket) {
+    const std::optional<ValueType> common = CommonNumericType(type, args[1]->type());
+    if (!common) return Mismatch(name, type, args[1]->type());
+    type = *common;
+  } else if (op == Op::kRound && args.size() == 1) {
+    type.is_real = false;
+  } else if (op == Op::kRound && args[1]->type().has_unit()) {
+    return Needs(name, "a count of digits", args[1]->type());
+  }
+  return Make(op, name, {type}, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::DateFromText(const Expr& text, ValueType type) {
+  const std::optional<int64_t> nanos = ParseDateLiteral(text.text);
+  if (!nanos) {
+    return Fail(ErrorCode::kFormula, Excerpt(text.spelling),
+                " is not a date. Write it like '2025-01-31 14:30:00.250'");
+  }
+  return Constant(*nanos, {type.kind, false, type.time_power}, text.spelling);
+}
+
+Result<ExprPtr> ExprBuilder::Compare(std::string_view name, uint8_t outcomes, Args args) {
+  for (const size_t i : {0, 1}) {
+    const ValueType other = args[1 - i]->type();
+    if (IsTextConstant(*args[i]) && other.is_time_point() && other.kind != Kind::kTimestamp) {
+      TP_ASSIGN_OR_RETURN(args[i], DateFromText(*args[i], other));
+    }
+  }
+  const ValueType a = args[0]->type();
+  const ValueType b = args[1]->type();
+  if (a.kind == Kind::kNull || b.kind == Kind::kNull) {
+    return Make(Op::kCompare, name, {kBooleanType}, std::move(args), outcomes);
+  }
+  if (IsTextual(a) || IsTextual(b)) {
+    if (!CanSpell(a) || !CanSpell(b)) return Mismatch(name, a, b);
+    return Make(Op::kCompareText, name, {kBooleanType}, {ToText(args[0]), ToText(args[1])},
+                outcomes);
+  }
+  if (a.is_numeric() != b.is_numeric() || !CommonNumericType(a, b)) return Mismatch(name, a, b);
+  return Make(Op::kCompare, name, {kBooleanType}, std::move(args), outcomes);
+}
+
+Result<ExprPtr> ExprBuilder::In(const Args& args) {
+  Args tests;
+  for (size_t i = 1; i < args.size(); ++i) {
+    TP_ASSIGN_OR_RETURN(tests.emplace_back(), Compare("=", kEqual, {args[0], args[i]}));
+  }
+  return Logic(Op::kOr, "or", std::move(tests));
+}
+
+Result<ExprPtr> ExprBuilder::Logic(Op op, std::string_view name, Args args) {
+  for (const ExprPtr& arg : args) TP_RETURN_IF_ERROR(CheckCondition(*arg, name));
+  return Make(op, name, {kBooleanType}, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::Choice(Op op, std::string_view name, Args args) {
+  if (op == Op::kIf) TP_RETURN_IF_ERROR(CheckCondition(*args[0], name));
+  const std::span<ExprPtr> values = std::span(args).subspan(op == Op::kIf ? 1 : 0);
+  ValueType type;
+  for (const ExprPtr& value : values) {
+    const ValueType next = value->type();
+    std::optional<ValueType> common;
+    if (IsTextual(type) || IsTextual(next)) {
+      if (CanSpell(type) && CanSpell(next)) common = kTextType;
+    } else if (type.is_numeric() == next.is_numeric() || type == ValueType() ||
+               next == ValueType()) {
+      common = CommonNumericType(type, next);
+    }
+    if (!common) return Mismatch(name, type, next);
+    type = *common;
+  }
+  for (ExprPtr& value : values) value = type == kTextType ? ToText(value) : Cast(value, type);
+  return Make(op, name, {type}, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::TextFunction(Op op, std::string_view name, Args args) {
+  const ValueType subject = args[0]->type();
+  if (op == Op::kToNumber && !IsTextual(subject)) {
+    return Cast(args[0], subject.is_real ? kRealType : kIntegerType);
+  }
+  const bool tests = op == Op::kContains || op == Op::kLike || op == Op::kStartsWith;
+  if (op == Op::kStartsWith && subject != kPathType && args.size() > 2) {
+    return Needs(name, "a path to take several frames", subject);
+  }
+  for (size_t i = 0; i < args.size(); ++i) {
+    const ValueType type = args[i]->type();
+    if (op == Op::kSplit && i == 2) {
+      if (!IsNumberOrNull(type) || type.has_unit()) return Needs(name, "a part's number", type);
+    } else if (!CanSpell(type)) {
+      return Needs(name, "text", type);
+    } else if (!(tests && i == 0 && type == kPathType)) {
+      args[i] = ToText(args[i]);
+    }
+  }
+  const ValueType produced = op == Op::kToNumber ? kRealType : kTextType;
+  return Make(op, name, {tests ? kBooleanType : produced}, std::move(args));
+}
+
+Result<ExprPtr> ExprBuilder::FrameFunction(Op op, std::string_view name, Args args) {
+  if (args[0]->type() != kPathType) return Needs(name, "a path", args[0]->type());
+  if (!IsTextConstant(*args[1])) {
+    return Fail(ErrorCode::kFormula, "`", name, "` needs a frame's name in single quotes");
+  }
+  // A frame's callers are a part of the same path, read upwards. Its callees are a new path.
+  const Hierarchy callers{args[0]->meaning.hierarchy.tree, PathOrder::kInverted};
+  const Meaning meaning{kPathType, nullptr, op == Op::kCallers ? callers : Hierarchy()};
+  return Make(op, name, meaning, std::move(args));
+}
+
+}  // namespace tracepivot

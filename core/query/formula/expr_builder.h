@@ -1,0 +1,63 @@
+// Builds expressions from expressions. It checks types and inserts conversions; its errors have
+// no location, which the binder adds.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/query/formula/expr.h"
+
+namespace tracepivot {
+
+class ExprBuilder {
+ public:
+  using Args = std::vector<ExprPtr>;
+
+  explicit ExprBuilder(ExprPool& pool) : pool_(pool) {}
+
+  ExprPtr Constant(Number value, ValueType type, std::string spelling);
+  ExprPtr Text(std::string text);
+  ExprPtr Column(ProjectionPtr projection, std::string spelling);
+  ExprPtr RangeLength(Side side);
+  ExprPtr Scope(Op op, std::string_view name, ExprPtr inner);
+  ExprPtr Cast(ExprPtr number, ValueType type);
+  ExprPtr ToText(ExprPtr value);
+
+  // An operator as the parser names it, or a scalar function. The count of `args` is right.
+  Result<ExprPtr> Apply(std::string_view name, Args args);
+  Result<ExprPtr> Where(ExprPtr value, ExprPtr condition);
+  Result<ExprPtr> Compose(std::shared_ptr<const Composition> composition, std::string name,
+                          Args inputs);
+
+  struct AggregateSpec {
+    AggregateOp op = AggregateOp::kCount;
+    Args args;
+    double percentile = 0;
+    Side side = Side::kMain;
+    std::string spelling;
+  };
+  Result<ExprPtr> Aggregate(AggregateSpec spec);
+
+ private:
+  ExprPtr Make(Op op, std::string_view name, Meaning meaning, Args args, uint8_t outcomes = 0);
+
+  Result<ExprPtr> Arithmetic(Op op, std::string_view name, Args args);
+  Result<ExprPtr> NumberFunction(Op op, std::string_view name, Args args);
+  Result<ExprPtr> Compare(std::string_view name, uint8_t outcomes, Args args);
+  Result<ExprPtr> In(const Args& args);
+  Result<ExprPtr> Logic(Op op, std::string_view name, Args args);
+  Result<ExprPtr> Choice(Op op, std::string_view name, Args args);
+  Result<ExprPtr> TextFunction(Op op, std::string_view name, Args args);
+  Result<ExprPtr> FrameFunction(Op op, std::string_view name, Args args);
+  Result<ExprPtr> DateFromText(const Expr& text, ValueType type);
+
+  ExprPool& pool_;
+};
+
+// Refuses anything but a boolean or null.
+Status CheckCondition(const Expr& condition, std::string_view user);
+
+}  // namespace tracepivot
