@@ -1,0 +1,100 @@
+#include "core/query/pivot/domains.h"
+
+#include <vector>
+
+namespace tracepivot {
+namespace {
+
+Vector Repeat(Number value, size_t count, bool is_real) {
+  Vector out(count, is_real);
+  for (size_t i = 0; i < count; ++i) out.Set(i, value);
+  return out;
+}
+
+Vector InOneGroup(const Expr& scope, GroupSource& source, NodeId group, size_t count) {
+  const Vector value = Evaluate(scope.args[0], GroupDomain(source, {&group, 1}));
+  return Repeat(value.Get(0), count, value.is_real());
+}
+
+}  // namespace
+
+std::optional<TimeRange> ClipInterval(Cell start, Cell duration, const ReadContext& context) {
+  if (start.is_null() || duration.is_null()) return std::nullopt;
+  const TimeRange whole{start.integer(), EndOf(start.integer(), duration.integer())};
+  if (!context.range) return whole;
+  const int64_t first = std::max(whole.start, context.range->start);
+  return TimeRange{first, first + context.range->Overlap(whole.start, whole.end)};
+}
+
+Vector GroupDomain::Supply(const ExprPtr& expr) const {
+  switch (expr->op) {
+    case Op::kAggregate:
+      return source_.Aggregate(expr, groups_, self_);
+    case Op::kRangeLength:
+      return Repeat(source_.RangeLength(expr->side), size(), false);
+    case Op::kSelf:
+      return Evaluate(expr->args[0], GroupDomain(source_, groups_, true));
+    case Op::kBaseline:  // Its aggregates know their side.
+    case Op::kGroupsOnly:
+      return Evaluate(expr->args[0], *this);
+    case Op::kTotal:
+      return InOneGroup(*expr, source_, kRootNode, size());
+    default:
+      break;
+  }
+  std::vector<NodeId> parents(size());
+  for (size_t i = 0; i < size(); ++i) parents[i] = source_.Parent(groups_[i]);
+  Vector values = Evaluate(expr->args[0], GroupDomain(source_, parents));
+  for (size_t i = 0; i < size(); ++i) {
+    if (groups_[i] == kRootNode) values[i] = Cell::Null();
+  }
+  return values;
+}
+
+Vector RowDomain::Supply(const ExprPtr& expr) const {
+  switch (expr->op) {
+    case Op::kColumn: {
+      Vector values(size(), expr->type().is_real);
+      expr->projection->Read(context_.read, rows_, values.data());
+      return values;
+    }
+    case Op::kAggregate:
+      return AggregateEach(*expr);
+    case Op::kRangeLength:
+      return Repeat(context_.range_length, size(), false);
+    case Op::kSelf:
+      return Evaluate(expr->args[0], *this);
+    case Op::kBaseline:  // A row has no counterpart.
+    case Op::kGroupsOnly:
+      return {size(), expr->type().is_real};
+    default:
+      return InOneGroup(*expr, *source_, expr->op == Op::kTotal ? kRootNode : group_, size());
+  }
+}
+
+Vector RowDomain::AggregateEach(const Expr& aggregate) const {
+  using enum AggregateOp;
+  if (aggregate.args.empty()) return {size(), false, Cell::Integer(1)};
+  Vector values = Evaluate(aggregate.args[0], *this);
+  if (aggregate.aggregate == kCount || aggregate.aggregate == kDistinct) {
+    Vector counts(size(), false);
+    for (size_t i = 0; i < size(); ++i) counts[i] = Cell::Boolean(!values[i].is_null());
+    return counts;
+  }
+  if (aggregate.aggregate == kWeightedAvg) {
+    const Vector weights = Evaluate(aggregate.args[1], *this);
+    for (size_t i = 0; i < size(); ++i) {
+      if (weights[i].is_null() || weights.Get(i) == 0) values[i] = Cell::Null();
+    }
+  } else if (aggregate.aggregate == kCovered) {
+    const Vector durations = Evaluate(aggregate.args[1], *this);
+    for (size_t i = 0; i < size(); ++i) {
+      const std::optional<TimeRange> part = ClipInterval(values[i], durations[i], context_.read);
+      values.Set(i, part ? Number(part->end) - part->start : Number());
+    }
+  }
+  if (aggregate.type().is_real) values.ConvertToReal();
+  return values;
+}
+
+}  // namespace tracepivot

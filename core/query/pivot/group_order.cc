@@ -1,0 +1,107 @@
+#include "core/query/pivot/group_order.h"
+
+#include <utility>
+
+#include "core/query/pivot/ordering.h"
+
+namespace tracepivot {
+
+Steps ListInnermost(GroupTree& tree, std::vector<NodeId>& out) {
+  co_await tree.SplitAll();
+  // Walks down, because a split that ran out of memory may have left nodes that nobody's child is.
+  std::vector<NodeId> reached = {kRootNode};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const GroupTree::Node& node = tree[reached[next]];
+    if (tree.IsInnermost(reached[next])) out.push_back(reached[next]);
+    for (uint32_t i = 0; i < node.child_count; ++i) reached.push_back(node.first_child + i);
+  }
+  co_return Status();
+}
+
+GroupOrder::GroupOrder(std::shared_ptr<GroupTree> tree, ExprPtr having, std::vector<SortTerm> sort,
+                       Tuning tuning)
+    : tree_(std::move(tree)), having_(std::move(having)), sort_(std::move(sort)), tuning_(tuning) {}
+
+Steps GroupOrder::ApplyHaving() {
+  if (!having_) co_return Status();
+  std::vector<NodeId> groups;
+  co_await ListInnermost(*tree_, groups);
+  Vector passes;
+  co_await tree_->EvaluateInSteps(having_, groups, passes);
+  kept_.assign(tree_->size(), 0);
+  kept_[kRootNode] = 1;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    if (!passes[i].is_true()) continue;
+    for (NodeId group = groups[i]; kept_[group] == 0; group = tree_->Parent(group))
+      kept_[group] = 1;
+  }
+  co_return Status();
+}
+
+std::span<const NodeId> GroupOrder::Children(NodeId parent) const {
+  return std::span(shown_).subspan((*tree_)[parent].first_child, shown_counts_[parent]);
+}
+
+Steps GroupOrder::Open(std::vector<NodeId> parents) {
+  std::erase_if(parents, [this](NodeId parent) {
+    return parent < shown_counts_.size() && shown_counts_[parent] != kUnopened;
+  });
+  std::vector<Runs> by_level(tree_->level_count());
+  for (size_t done = 0; const NodeId parent : parents) {
+    co_await tree_->Split(parent);
+    const GroupTree::Node node = (*tree_)[parent];
+    for (NodeId child = node.first_child; child < node.first_child + node.child_count; ++child) {
+      if (IsKept(child)) by_level[(*tree_)[child].level].groups.push_back(child);
+    }
+    for (int level = std::max<int>(node.level, 0);
+         level <= node.level + 1 && level < tree_->level_count(); ++level) {
+      by_level[level].ends.push_back(static_cast<uint32_t>(by_level[level].groups.size()));
+    }
+    if (++done % 64 == 0) co_yield kPause;
+  }
+  for (int level = 0; level < tree_->level_count(); ++level) co_await Sort(level, by_level[level]);
+
+  shown_.resize(tree_->size());
+  shown_counts_.resize(tree_->size(), kUnopened);
+  for (const NodeId parent : parents) shown_counts_[parent] = 0;
+  // The next key's groups come before the frames, which may unfold a long way.
+  for (size_t level = by_level.size(); level-- > 0;) {
+    for (const NodeId group : by_level[level].groups) {
+      const NodeId parent = tree_->Parent(group);
+      shown_[(*tree_)[parent].first_child + shown_counts_[parent]++] = group;
+    }
+  }
+  co_return Status();
+}
+
+Steps GroupOrder::Sort(int level, Runs& runs) {
+  if (runs.groups.size() <= 1) co_return Status();
+  const Meaning label_meaning = tree_->LabelMeaning(level);
+  Vector labels(runs.groups.size(), label_meaning.type.is_real);
+  for (size_t i = 0; i < runs.groups.size(); ++i) labels[i] = tree_->LabelOf(runs.groups[i]);
+
+  std::vector<SortKey> keys;
+  std::vector<Vector> values;
+  for (const SortTerm& term : sort_) {
+    if (term.level && term.level != level) continue;
+    const Meaning meaning = term.level ? label_meaning : term.value->meaning;
+    keys.push_back({meaning, term.descending, term.absolute});
+    values.push_back(term.level ? labels : Vector());
+    if (!term.level) co_await tree_->EvaluateInSteps(term.value, runs.groups, values.back());
+  }
+  keys.push_back({label_meaning});
+  values.push_back(std::move(labels));
+
+  Ordering ordering(std::move(keys), runs.groups.size(), tuning_);
+  ordering.Add(std::move(values));
+  ordering.FinishAdding();
+  for (uint32_t begin = 0; const uint32_t end : runs.ends) {
+    ordering.SortRun(std::exchange(begin, end), end);
+  }
+  std::vector<NodeId> sorted(runs.groups.size());
+  for (uint32_t i = 0; i < sorted.size(); ++i) sorted[i] = runs.groups[ordering[i]];
+  runs.groups = std::move(sorted);
+  co_return Status();
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,185 @@
+#include "core/query/pivot/group_tree.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace tracepivot {
+namespace {
+
+// Each open group lists its atoms, so very deep hierarchies cost atoms times depth when open.
+constexpr size_t kMaxListedAtoms = size_t{1} << 27;
+
+}  // namespace
+
+GroupTree::GroupTree(std::vector<std::shared_ptr<Grouping>> sides) : sides_(std::move(sides)) {
+  for (size_t index = 0; index < main().keys().size(); ++index) {
+    std::vector<const AtomKeys*> keys;
+    for (const auto& side : sides_) keys.push_back(&side->keys()[index]);
+    const KeyLevel& added = *levels_.emplace_back(std::make_unique<KeyLevel>(keys));
+    const PathTree* source = added.meaning().hierarchy.tree;
+    frame_paths_.push_back(added.is_path() ? std::make_unique<PathTree>(source->labels())
+                                           : nullptr);
+  }
+  Node root;
+  for (const auto& side : sides_) root.atom_count += side->atom_count();
+  atoms_.resize(root.atom_count);
+  std::iota(atoms_.begin(), atoms_.end(), 0);
+  Summarize(root);
+  nodes_.push_back(root);
+}
+
+Meaning GroupTree::KeyMeaning(int level) const {
+  if (!levels_[level]->is_path()) return levels_[level]->meaning();
+  return {kPathType, nullptr, {frame_paths_[level].get()}};
+}
+
+Meaning GroupTree::LabelMeaning(int level) const {
+  if (!levels_[level]->is_path()) return levels_[level]->meaning();
+  return {kTextType, &frame_paths_[level]->labels()};
+}
+
+Cell GroupTree::LabelOf(NodeId id) const {
+  const Node& node = nodes_[id];
+  return IsFrame(id) ? Cell::Integer(frame_paths_[node.level]->label(node.key.code())) : node.key;
+}
+
+uint32_t GroupTree::StepOf(const Node& frame) const {
+  return frame_paths_[frame.level]->depth(frame.key.code());
+}
+
+Status GroupTree::Split(NodeId id) {
+  if (nodes_[id].child_count > 0 || !HasChildren(id)) return {};
+  const Node node = nodes_[id];
+  const NodeId first_child = size();
+  if (!IsInnermost(id)) TP_RETURN_IF_ERROR(AddChildren(id, node.level + 1, 0));
+  if (node.has_frames) TP_RETURN_IF_ERROR(AddChildren(id, node.level, StepOf(node)));
+  nodes_[id].first_child = first_child;
+  nodes_[id].child_count = size() - first_child;
+  return {};
+}
+
+Steps GroupTree::SplitAll() {
+  std::vector<NodeId> pending = {kRootNode};
+  for (size_t work = 0; !pending.empty();) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    co_await Split(id);
+    for (uint32_t i = 0; i < nodes_[id].child_count; ++i) {
+      const NodeId child = nodes_[id].first_child + i;
+      if (HasChildren(child)) pending.push_back(child);
+    }
+    work += nodes_[id].atom_count;
+    if (work < kBatchSize) continue;
+    work = 0;
+    co_yield kPause;
+  }
+  co_return Status();
+}
+
+void GroupTree::ListMembers(NodeId parent, int level, uint32_t step, KeyIndex& labels,
+                            std::vector<Member>& members) const {
+  const KeyLevel& keys = *levels_[level];
+  const auto [tree, order] = keys.meaning().hierarchy;
+  std::vector<AtomId> last_member;  // By child.
+  const Node& node = nodes_[parent];
+  members.reserve(node.atom_count);
+  for (const AtomId atom : std::span(atoms_).subspan(node.first_atom, node.atom_count)) {
+    const Cell value = keys.value(atom);
+    if (!keys.is_path() || value.is_null()) {
+      members.push_back({atom, labels.Insert(value.integer())});
+    } else if (order == PathOrder::kFlat) {
+      for (PathId path = value.code(); path != PathTree::kRoot; path = tree->parent(path)) {
+        const uint32_t child = labels.Insert(tree->label(path));
+        last_member.resize(labels.size(), KeyIndex::kAbsent);
+        if (std::exchange(last_member[child], atom) != atom) members.push_back({atom, child});
+      }
+    } else if (const uint32_t depth = tree->depth(value.code()); depth > step) {
+      const uint32_t wanted = order == PathOrder::kInverted ? depth - step : step + 1;
+      members.push_back({atom, labels.Insert(tree->label(tree->Ancestor(value.code(), wanted)))});
+    }
+  }
+}
+
+Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
+  KeyIndex labels;
+  std::vector<Member> members;
+  ListMembers(parent, level, step, labels, members);
+  const Node above = nodes_[parent];
+  std::vector<uint32_t> ends(labels.size());
+  for (const Member& member : members) ++ends[member.child];
+  std::vector<uint32_t> starts(labels.size(), above.first_atom);
+
+  // An only child with all its parent's atoms shares the parent's list.
+  if (labels.size() > 1 || members.size() != above.atom_count) {
+    if (atoms_.size() + members.size() > kMaxListedAtoms) {
+      return Fail(ErrorCode::kLimit, "Opening these groups passes the limit of ", kMaxListedAtoms,
+                  " group memberships. Open fewer levels, or filter the rows.");
+    }
+    std::exclusive_scan(ends.begin(), ends.end(), starts.begin(), atoms_.size());
+    atoms_.resize(atoms_.size() + members.size());
+    ends = starts;
+    for (const Member& member : members) atoms_[ends[member.child]++] = member.atom;
+  } else if (!ends.empty()) {
+    ends[0] += above.first_atom;
+  }
+
+  for (uint32_t index = 0; index < labels.size(); ++index) {
+    Node child{.key = Cell::Integer(labels[index]),
+               .parent = parent,
+               .frame = above.frame,
+               .first_atom = starts[index],
+               .atom_count = ends[index] - starts[index],
+               .depth = above.depth + 1,
+               .level = static_cast<int16_t>(level)};
+    if (levels_[level]->is_path() && !child.key.is_null()) {
+      const PathId path_above = step == 0 ? PathTree::kRoot : above.key.code();
+      child.key = Cell::Integer(frame_paths_[level]->Child(path_above, child.key.code()));
+      child.frame = size();
+    }
+    Summarize(child);
+    nodes_.push_back(child);
+  }
+  return {};
+}
+
+void GroupTree::Summarize(Node& node) const {
+  const bool nests = node.level >= 0 && levels_[node.level]->nests() && !node.key.is_null();
+  for (const AtomId atom : std::span(atoms_).subspan(node.first_atom, node.atom_count)) {
+    if (atom < main().atom_count()) {
+      node.row_count += main().rows_in(atom);
+    } else {
+      node.in_baseline = true;
+    }
+    node.has_frames = node.has_frames || (nests && !EndsAt(atom, node));
+  }
+}
+
+bool GroupTree::EndsAt(AtomId atom, const Node& frame) const {
+  const KeyLevel& keys = *levels_[frame.level];
+  const PathTree& tree = *keys.meaning().hierarchy.tree;
+  const PathId path = keys.value(atom).code();
+  if (keys.nests()) return tree.depth(path) == StepOf(frame);
+  return tree.label(path) == frame_paths_[frame.level]->label(frame.key.code());
+}
+
+std::span<const AtomId> GroupTree::AtomsOf(NodeId id, Side side, bool self,
+                                           std::vector<AtomId>& scratch) const {
+  const Node& node = nodes_[id];
+  std::span<const AtomId> atoms = std::span(atoms_).subspan(node.first_atom, node.atom_count);
+  const AtomId offset = side == Side::kMain ? 0 : main().atom_count();
+  if (sides_.size() > 1) {
+    const auto boundary = std::ranges::lower_bound(atoms, main().atom_count());
+    atoms =
+        side == Side::kMain ? std::span(atoms.begin(), boundary) : std::span(boundary, atoms.end());
+  }
+  self = self && node.frame != kRootNode;
+  if (!self && offset == 0) return atoms;
+  scratch.clear();
+  for (const AtomId atom : atoms) {
+    if (!self || EndsAt(atom, nodes_[node.frame])) scratch.push_back(atom - offset);
+  }
+  return scratch;
+}
+
+}  // namespace tracepivot

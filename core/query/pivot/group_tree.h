@@ -1,0 +1,101 @@
+// The groups of a pivot. A group is a set of atoms, and is split into children only when someone
+// looks beneath it. A frame's children are the next key's groups, which divide its whole subtree,
+// and then the frames beneath it.
+
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/query/pivot/key_level.h"
+
+namespace tracepivot {
+
+class GroupTree final : public GroupSource {
+ public:
+  struct Node {
+    // The key's value. For a frame, the path that leads to it, in KeyMeaning()'s tree.
+    Cell key;
+    NodeId parent = kRootNode;
+    NodeId frame = kRootNode;  // The nearest frame at or above it, if there is one.
+    NodeId first_child = kRootNode;
+    uint32_t child_count = 0;
+    uint32_t first_atom = 0;
+    uint32_t atom_count = 0;
+    uint32_t row_count = 0;  // Of the main side.
+    uint32_t depth = 0;
+    int16_t level = -1;
+    bool in_baseline = false;
+    bool has_frames = false;  // Beneath it.
+  };
+
+  // The main side, and then the baseline if there is one.
+  explicit GroupTree(std::vector<std::shared_ptr<Grouping>> sides);
+
+  [[nodiscard]] const std::vector<std::shared_ptr<Grouping>>& sides() const { return sides_; }
+  [[nodiscard]] const Grouping& main() const { return *sides_.front(); }
+  [[nodiscard]] int level_count() const { return static_cast<int>(levels_.size()); }
+  [[nodiscard]] const KeyLevel& level(int index) const { return *levels_[index]; }
+  [[nodiscard]] Meaning KeyMeaning(int level) const;
+
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
+  // Valid until the next split.
+  const Node& operator[](NodeId id) const { return nodes_[id]; }
+  [[nodiscard]] bool IsInnermost(NodeId id) const { return nodes_[id].level + 1 == level_count(); }
+  [[nodiscard]] bool HasChildren(NodeId id) const {
+    return nodes_[id].atom_count > 0 && (!IsInnermost(id) || nodes_[id].has_frames);
+  }
+  [[nodiscard]] bool IsFrame(NodeId id) const { return id != kRootNode && nodes_[id].frame == id; }
+
+  // A group's own step from its parent: its key, or a frame's name.
+  [[nodiscard]] Cell LabelOf(NodeId id) const;
+  [[nodiscard]] Meaning LabelMeaning(int level) const;
+
+  // Makes the node's children, unless they exist.
+  Status Split(NodeId id);
+  Steps SplitAll();
+
+  // As that side's grouping numbers them. The result may point into `scratch`.
+  std::span<const AtomId> AtomsOf(NodeId id, Side side, bool self,
+                                  std::vector<AtomId>& scratch) const;
+
+  // Accumulates in steps what evaluating `expr` for groups would accumulate at once.
+  Steps Prepare(ExprPtr expr);
+  Vector Evaluate(const ExprPtr& expr, std::span<const NodeId> groups);
+  Steps EvaluateInSteps(ExprPtr expr, std::span<const NodeId> groups, Vector& out);
+
+  Vector Aggregate(const ExprPtr& aggregate, std::span<const NodeId> groups, bool self) override;
+  [[nodiscard]] NodeId Parent(NodeId group) const override { return nodes_[group].parent; }
+  [[nodiscard]] int64_t RangeLength(Side side) const override;
+
+ private:
+  struct Member {
+    AtomId atom;
+    uint32_t child;
+  };
+  struct Remembered {
+    std::weak_ptr<const Expr> aggregate;
+    bool self = false;
+    KeyIndex groups;
+    std::vector<Number> values;
+  };
+
+  // `step` is how many of the level's frames lie above the children.
+  Status AddChildren(NodeId parent, int level, uint32_t step);
+  void ListMembers(NodeId parent, int level, uint32_t step, KeyIndex& labels,
+                   std::vector<Member>& members) const;
+  void Summarize(Node& node) const;
+  [[nodiscard]] uint32_t StepOf(const Node& frame) const;
+  [[nodiscard]] bool EndsAt(AtomId atom, const Node& frame) const;
+  Remembered& RememberedFor(const ExprPtr& aggregate, bool self);
+
+  std::vector<std::shared_ptr<Grouping>> sides_;
+  std::vector<std::unique_ptr<KeyLevel>> levels_;
+  std::vector<std::unique_ptr<PathTree>> frame_paths_;  // By level.
+  std::vector<Node> nodes_;
+  std::vector<AtomId> atoms_;  // Each node's are side by side, in ascending order.
+  std::vector<Remembered> remembered_;
+};
+
+}  // namespace tracepivot

@@ -1,0 +1,39 @@
+// One group key's values for the atoms of all sides. Sides have their own dictionaries, so in a
+// comparison the values are recoded, and equal values become equal cells.
+
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/query/pivot/grouping.h"
+
+namespace tracepivot {
+
+class KeyLevel {
+ public:
+  // The sides' atoms are numbered one side after the other.
+  explicit KeyLevel(std::span<const AtomKeys* const> sides);
+  KeyLevel(const KeyLevel&) = delete;
+  KeyLevel& operator=(const KeyLevel&) = delete;
+
+  [[nodiscard]] const Meaning& meaning() const { return meaning_; }
+  [[nodiscard]] Cell value(AtomId atom) const { return values_[atom]; }
+
+  [[nodiscard]] bool is_path() const { return meaning_.type == kPathType; }
+  // Whether groups of this level can have groups of the same level beneath them.
+  [[nodiscard]] bool nests() const {
+    return is_path() && meaning_.hierarchy.order != PathOrder::kFlat;
+  }
+
+ private:
+  void AddPaths(const AtomKeys& side);
+
+  Meaning meaning_;
+  std::vector<Cell> values_;
+  StringPool texts_;
+  PathTree paths_{texts_};
+};
+
+}  // namespace tracepivot

@@ -1,0 +1,39 @@
+// The rows of one group, in a view's order.
+
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/query/pivot/group_tree.h"
+#include "core/query/pivot/ordering.h"
+#include "core/query/pivot/sort_term.h"
+
+namespace tracepivot {
+
+class RowList {
+ public:
+  RowList(std::shared_ptr<GroupTree> tree, NodeId group) : tree_(std::move(tree)), group_(group) {}
+
+  // `having` may be null. Each row is tested as a group of one.
+  Steps Compute(ExprPtr having, std::vector<SortTerm> sort, Tuning tuning);
+
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(rows_.size()); }
+  std::vector<RowId> Read(uint32_t first, uint32_t count);
+  [[nodiscard]] Vector Evaluate(const ExprPtr& expr, RowBatch rows) const;
+
+ private:
+  Steps Gather(const ExprPtr& having, Tuning tuning);
+
+  std::shared_ptr<GroupTree> tree_;
+  NodeId group_;
+  std::vector<RowId> own_rows_;
+  RowBatch rows_;
+  std::optional<Ordering> order_;
+};
+
+// Accumulates what the scopes in `expr` need when it is evaluated for rows.
+Steps PrepareScopes(GroupTree& tree, ExprPtr expr);
+
+}  // namespace tracepivot

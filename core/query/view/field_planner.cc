@@ -1,0 +1,222 @@
+#include "core/query/view/field_planner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/utf8.h"
+#include "core/query/formula/printer.h"
+#include "core/query/output/format.h"
+#include "core/query/view/view_document.h"
+
+namespace tracepivot {
+namespace {
+
+// "Σ cpu_time / Σ duration"
+std::string Abbreviate(const ExprPtr& expr) {
+  return Print(expr, [](const ExprPtr& part) -> std::optional<std::string> {
+    if (part->op != Op::kAggregate || part->aggregate != AggregateOp::kSum) return std::nullopt;
+    const Expr* summed = part->args[0].get();
+    return summed->op == Op::kColumn ? Concat("Σ ", summed->spelling) : part->spelling;
+  });
+}
+
+void AddDetail(FieldInfo& info, std::string_view detail) {
+  info.detail += Concat(info.detail.empty() ? "" : " · ", detail);
+}
+
+void DescribeChoice(const ColumnChoice& choice, FieldInfo& info) {
+  const ColumnConfiguration& configuration = choice.data().configuration;
+  info.column = configuration.name;
+  info.name = configuration.name;
+  info.label = configuration.label;
+  info.description = configuration.description;
+  if (!choice.variant) return;
+  const ColumnVariantIdentifier& id = choice.variant->identifier;
+  info.variant = id.name;
+  if (choice.Spelling() != SpellName(configuration.name)) info.name += "@" + id.name;
+  if (!id.header.empty()) info.label = id.header;
+  if (!id.description.empty()) info.description = id.description;
+  AddDetail(info, id.label);
+}
+
+}  // namespace
+
+bool IsAdditive(const Expr& expr) {
+  if (expr.op == Op::kSelf || expr.op == Op::kCast) return IsAdditive(*expr.args[0]);
+  return expr.op == Op::kAggregate &&
+         (expr.aggregate == AggregateOp::kSum || expr.aggregate == AggregateOp::kCount);
+}
+
+Error InField(Error error, std::string_view where, std::string_view formula) {
+  if (error.location) {
+    error.message = Concat("At position ", error.location->position + 1, " of `", Excerpt(formula),
+                           "`: ", error.message);
+  } else {
+    error.location = {.formula = std::string(formula), .length = CountCodePoints(formula)};
+  }
+  error.location->field = where;
+  return error;
+}
+
+void FieldPlanner::Notice(std::string text) {
+  if (!std::ranges::contains(notices_, text)) notices_.push_back(std::move(text));
+}
+
+Result<PlannedField> FieldPlanner::PlanKey(const Field& field, Side side, std::string_view where) {
+  Result<PlannedField> planned = Plan(field, {Level::kRow, side, "a group key"});
+  if (!planned) planned.error() = InField(planned.error(), where, field.formula);
+  return planned;
+}
+
+Result<PlannedField> FieldPlanner::PlanValue(const Field& field, std::string_view where) {
+  Result<PlannedField> planned = Plan(field, {});
+  const Status status = planned ? Compare(*planned) : std::unexpected(planned.error());
+  if (!status) return std::unexpected(InField(status.error(), where, field.formula));
+  FieldInfo& info = planned->info;
+  info.type = planned->expr->type();
+  info.units = UnitsFor(info.type);
+  if (!field.unit.empty() && !std::ranges::contains(info.units, field.unit)) {
+    planned->field.unit.clear();
+    Notice(Concat("`", Excerpt(info.label), "` cannot be shown in ", Excerpt(field.unit), "."));
+  }
+  return planned;
+}
+
+Result<ExprPtr> FieldPlanner::PlanCondition(std::string_view formula, Place place,
+                                            std::string_view where) {
+  if (Trim(formula).empty()) return nullptr;
+  Result<ExprPtr> condition = binder_.Bind(formula, place);
+  Status status =
+      condition ? CheckCondition(**condition, where) : std::unexpected(condition.error());
+  if (status) return condition;
+  if (condition) status.error().message += ".";
+  return std::unexpected(InField(status.error(), where, formula));
+}
+
+Result<PlannedField> FieldPlanner::Plan(const Field& field, Place place) {
+  TP_ASSIGN_OR_RETURN(const ParsedFormula parsed, ParseFormula(field.formula));
+  const Span span = parsed.root.span;
+  const std::string body = field.formula.substr(span.begin, span.end - span.begin);
+  PlannedField planned{.field = field, .info = {.name = body, .label = body}};
+  FieldInfo& info = planned.info;
+
+  // Binding the text first gives every fault its position.
+  binder_.TakeMentions();
+  const Result<ExprPtr> bound = binder_.Bind(parsed, field.formula, place);
+  planned.mentions = binder_.TakeMentions();
+  const bool is_column =
+      parsed.root.type == Syntax::Type::kName &&
+      !(bound && (*bound)->op == Op::kRangeLength && !names_.Find(body, place.side, true));
+  // A variant may be usable where its base is not.
+  if (!bound && !(is_column && !field.variant.empty())) return std::unexpected(bound.error());
+  if (is_column) {
+    TP_ASSIGN_OR_RETURN(ColumnChoice choice, binder_.Resolve(parsed, field.formula, place));
+    TP_RETURN_IF_ERROR(PlanColumn(std::move(choice), place, planned));
+  } else {
+    planned.expr = *bound;
+    planned.operand = parsed.root.type == Syntax::Type::kOperator ? Concat("(", body, ")") : body;
+    info.composed = place.level == Level::kGroup && planned.expr->op != Op::kAggregate;
+    if (planned.expr->spelling == "count()") info.label = "Count";
+    if (info.composed || !parsed.name.empty() || !field.label.empty()) {
+      info.detail = Abbreviate(planned.expr);
+    }
+  }
+  if (!parsed.name.empty()) info.name = info.label = parsed.name;
+  if (!field.label.empty()) info.label = field.label;
+  if (info.detail == info.label) info.detail.clear();
+  info.type = planned.expr->type();
+  return planned;
+}
+
+Status FieldPlanner::PlanColumn(ColumnChoice choice, Place place, PlannedField& planned) {
+  const Field& field = planned.field;
+  const std::string& label = choice.named.column->configuration.label;
+  if (!field.variant.empty()) {
+    choice.variant = FindVariant(*choice.named.variants, field.variant);
+    if (!choice.variant && place.side == Side::kBaseline) {
+      return Fail(ErrorCode::kView, "In the baseline, ", label, " has no variant `",
+                  Excerpt(field.variant), "`.");
+    }
+    if (!choice.variant) {
+      Notice(Concat(label, " has no variant `", Excerpt(field.variant),
+                    "`, so it shows its default."));
+    }
+  }
+  if (!choice.variant) choice.variant = DefaultVariant(*choice.named.variants);
+  planned.operand = choice.Spelling();
+  TP_ASSIGN_OR_RETURN(planned.expr, binder_.BindColumn(choice, place));
+
+  FieldInfo& info = planned.info;
+  if (place.level == Level::kGroup) {
+    const DataColumn& column = choice.data();
+    if (const Result<ExprPtr> of_row = binder_.BindColumn(choice, {Level::kRow, place.side})) {
+      info.aggregations = LegalAggregations((*of_row)->type());
+      if (column.values.projection) {
+        info.aggregation = LegalAggregation(column.configuration.aggregation, (*of_row)->type());
+      }
+    }
+    if (std::ranges::contains(info.aggregations, field.aggregation)) {
+      info.aggregation = choice.aggregation = field.aggregation;
+      TP_ASSIGN_OR_RETURN(planned.expr, binder_.BindColumn(choice, place));
+    } else if (field.aggregation != Aggregation::kDefault) {
+      Notice(Concat(label, " has no ", AggregationName(field.aggregation),
+                    ", so it shows its default."));
+    }
+    info.composed = !info.aggregation;
+    if (info.composed) {
+      info.detail = Abbreviate(planned.expr);
+    } else if (info.aggregation != Aggregation::kUnique) {
+      info.detail = ReplaceAll(AggregationName(*info.aggregation), "_", " ");
+    }
+  }
+  DescribeChoice(choice, info);
+  if (choice.aggregation != Aggregation::kDefault) {
+    info.name = Concat(AggregationName(choice.aggregation), "(", info.name, ")");
+  }
+  return {};
+}
+
+Status FieldPlanner::Compare(PlannedField& planned) {
+  const Comparison wanted = planned.field.compare;
+  if (wanted == Comparison::kNone) return {};
+  FieldInfo& info = planned.info;
+  if (names_.baseline == nullptr) {
+    Notice("There is no baseline, so the columns of a comparison are empty.");
+  }
+  Field same = planned.field;
+  same.variant = info.variant.value_or("");
+  const Result<PlannedField> other =
+      names_.baseline != nullptr ? Plan(same, {Level::kGroup, Side::kBaseline}) : planned;
+  if (!other) Notice(other.error().message);
+
+  ExprBuilder& make = build();
+  const ExprPtr after = planned.expr;
+  const bool can_compare = other && names_.baseline != nullptr;
+  TP_ASSIGN_OR_RETURN(const ExprPtr before,
+                      can_compare ? make.Scope(Op::kBaseline, "baseline", other->expr)
+                                  : make.Where(after, make.Constant(0, kBooleanType, "false")));
+  planned.expr = wanted == Comparison::kBefore ? before : after;
+  planned.is_signed = wanted == Comparison::kChange || wanted == Comparison::kChangePercent;
+  if (planned.is_signed) {
+    TP_ASSIGN_OR_RETURN(planned.expr, make.Apply("-", {after, before}));
+    // An amount that only one side has was gained or lost in full.
+    const bool is_amount = IsAdditive(*after) || after->aggregate == AggregateOp::kCovered;
+    if (is_amount && can_compare) {
+      TP_ASSIGN_OR_RETURN(const ExprPtr lost, make.Apply("negate", {before}));
+      TP_ASSIGN_OR_RETURN(planned.expr, make.Apply("coalesce", {planned.expr, after, lost}));
+    }
+    planned.expr = make.Scope(Op::kGroupsOnly, "", planned.expr);
+  }
+  if (wanted == Comparison::kChangePercent) {
+    TP_ASSIGN_OR_RETURN(const ExprPtr size, make.Apply("abs", {before}));
+    TP_ASSIGN_OR_RETURN(const ExprPtr share, make.Apply("/", {planned.expr, size}));
+    planned.expr = make.Cast(share, kPercentType);
+  }
+  planned.mentions.aggregate = true;
+  info.name = Concat(info.name, " (", ComparisonName(wanted), ")");
+  info.detail = Concat(ReplaceAll(ComparisonName(wanted), "_percent", " %"),
+                       info.detail.empty() ? "" : " · ", info.detail);
+  return {};
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,53 @@
+// Binds one field of a view: its formula, with its variant, aggregation and side of a comparison.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/query/formula/binder.h"
+#include "core/query/results.h"
+
+namespace tracepivot {
+
+struct PlannedField {
+  Field field;
+  ExprPtr expr;
+  FieldInfo info;
+  std::string operand;  // The formula with its variant, fit to stand inside another.
+  bool is_signed = false;
+  Binder::Mentions mentions;
+};
+
+// Whether the values of sibling groups add up to their parent's.
+bool IsAdditive(const Expr& expr);
+
+class FieldPlanner {
+ public:
+  FieldPlanner(const Names& names, ExprPool& pool) : names_(names), binder_(names, pool) {}
+
+  // `where` names the field in errors: "columns[2]".
+  Result<PlannedField> PlanKey(const Field& field, Side side, std::string_view where);
+  Result<PlannedField> PlanValue(const Field& field, std::string_view where);
+  // Null for an empty formula.
+  Result<ExprPtr> PlanCondition(std::string_view formula, Place place, std::string_view where);
+
+  ExprBuilder& build() { return binder_.build(); }
+  // What was ignored or replaced so far, each once.
+  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+  void Notice(std::string text);
+
+ private:
+  Result<PlannedField> Plan(const Field& field, Place place);
+  Status PlanColumn(ColumnChoice choice, Place place, PlannedField& planned);
+  Status Compare(PlannedField& planned);
+
+  const Names& names_;
+  Binder binder_;
+  std::vector<std::string> notices_;
+};
+
+// Says which field a fault is in, and where in its formula.
+Error InField(Error error, std::string_view where, std::string_view formula);
+
+}  // namespace tracepivot

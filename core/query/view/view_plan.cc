@@ -1,0 +1,186 @@
+#include "core/query/view/view_plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/query/view/own_columns.h"
+
+namespace tracepivot {
+namespace {
+
+std::string Nth(std::string_view list, size_t index) { return Concat(list, "[", index, "]"); }
+
+std::vector<Field> DefaultColumns(const View& view, const Table& table) {
+  if (!view.groups.empty()) return {"count()"};
+  std::vector<Field> columns;
+  for (const DataColumnPtr& column : table.columns()) {
+    if (column->configuration.is_detail || column->values.composition) continue;
+    columns.emplace_back(SpellName(column->configuration.name));
+  }
+  return columns;
+}
+
+RowContext ContextOf(const TimedTable& input, std::optional<TimeRange> range) {
+  const int64_t length = range ? range->end - range->start : input.trace_duration;
+  return {{input.table->roles().start ? range : std::nullopt}, length};
+}
+
+class Planner {
+ public:
+  Planner(ViewPlan& plan, ExprPool& pool)
+      : plan_(plan), view_(plan.view), fields_(plan.names, pool) {}
+
+  Status Plan(const QueryInput& input) {
+    TP_RETURN_IF_ERROR(PlanSide(input.main, Side::kMain, view_.range));
+    PlanBaseline(input);
+    for (size_t i = 0; i < view_.definitions.size(); ++i) {
+      TP_RETURN_IF_ERROR(CheckDefinition(view_.definitions[i], view_.definitions[i].name, i));
+    }
+    TP_RETURN_IF_ERROR(PlanColumns());
+    TP_ASSIGN_OR_RETURN(plan_.having, fields_.PlanCondition(view_.having, {}, "having"));
+    for (uint32_t i = 0; i < view_.sort.size(); ++i) TP_RETURN_IF_ERROR(PlanSort(i));
+    plan_.notices = fields_.notices();
+    return {};
+  }
+
+ private:
+  Status PlanSide(const TimedTable& input, Side side, std::optional<TimeRange> range) {
+    GroupingSpec spec{{input.table, ContextOf(input, range)}};
+    TP_ASSIGN_OR_RETURN(spec.selection.filter,
+                        fields_.PlanCondition(view_.filter, {Level::kRow, side}, "filter"));
+    bool wants_focus = view_.focus.has_value();
+    for (uint32_t i = 0; i < view_.groups.size(); ++i) {
+      Field field = view_.groups[i];
+      if (side == Side::kBaseline) field.variant = plan_.keys[i].info.variant.value_or("");
+      TP_ASSIGN_OR_RETURN(PlannedField key, fields_.PlanKey(field, side, Nth("groups", i)));
+      if (wants_focus && key.expr->type() == kPathType) {
+        wants_focus = false;
+        TP_RETURN_IF_ERROR(ApplyFocus(*view_.focus, key, spec.selection.filter));
+      }
+      key.info.index = i;
+      spec.keys.push_back(key.expr);
+      if (side == Side::kMain) plan_.keys.push_back(std::move(key));
+    }
+    if (wants_focus) fields_.Notice("Callers and callees need a stack among the group keys.");
+    plan_.sides.push_back(std::move(spec));
+    return {};
+  }
+
+  Status ApplyFocus(const Focus& focus, PlannedField& key, ExprPtr& filter) {
+    ExprBuilder& make = fields_.build();
+    const std::string_view function = focus.callers ? "callers" : "callees";
+    TP_ASSIGN_OR_RETURN(key.expr, make.Apply(function, {key.expr, make.Text(focus.frame)}));
+    key.operand = Concat(function, "(", key.operand, ", ", SpellText(focus.frame), ")");
+    TP_ASSIGN_OR_RETURN(const ExprPtr lacks_frame, make.Apply("is null", {key.expr}));
+    TP_ASSIGN_OR_RETURN(const ExprPtr has_frame, make.Apply("not", {lacks_frame}));
+    TP_ASSIGN_OR_RETURN(filter, filter ? make.Apply("and", {filter, has_frame}) : has_frame);
+    return {};
+  }
+
+  // A baseline that does not fit the view leaves the view usable, and says what it lacks.
+  void PlanBaseline(const QueryInput& input) {
+    std::string problem = input.baseline_problem;
+    plan_.names.baseline = input.baseline.table.get();
+    if (input.baseline.table) {
+      const std::optional<TimeRange> range =
+          view_.baseline_range ? view_.baseline_range : view_.range;
+      const Status status = PlanSide(input.baseline, Side::kBaseline, range);
+      if (!status) problem = status.error().message;
+    }
+    if (problem.empty()) return;
+    plan_.names.baseline = nullptr;
+    plan_.names.baseline_problem = problem;
+    fields_.Notice("Nothing is compared. " + problem);
+  }
+
+  // Even a variant that nothing uses yet must be right.
+  Status CheckDefinition(const Definition& part, const std::string& column, size_t index) {
+    if (!part.formula.empty()) {
+      const Result<ParsedFormula> parsed = ParseFormula(part.formula);
+      const bool is_column = &part.name == &column;
+      // Named so, the formula's own name means the table's column, as it does when it is used.
+      const Field field(parsed && is_column ? Concat(part.formula, " as ", SpellName(column))
+                                            : part.formula);
+      TP_RETURN_IF_ERROR(fields_.PlanValue(field, Nth("definitions", index)));
+    }
+    for (const auto* parts : {&part.toggles, &part.modes}) {
+      for (const Definition& inner : *parts)
+        TP_RETURN_IF_ERROR(CheckDefinition(inner, column, index));
+    }
+    return {};
+  }
+
+  Status PlanColumns() {
+    Binder::Mentions all;
+    for (uint32_t i = 0; i < view_.columns.size(); ++i) {
+      const Field& field = view_.columns[i];
+      if (field.hidden) continue;
+      TP_ASSIGN_OR_RETURN(PlannedField column, fields_.PlanValue(field, Nth("columns", i)));
+      column.info.index = i;
+      all.aggregate |= column.mentions.aggregate;
+      all.scoped_aggregate |= column.mentions.scoped_aggregate;
+      all.column |= column.mentions.column;
+      plan_.columns.push_back(std::move(column));
+    }
+    // `duration / total(duration)` is a question about each row.
+    plan_.asks_for_total = all.aggregate || (all.scoped_aggregate && !all.column);
+    return {};
+  }
+
+  [[nodiscard]] std::optional<int> LevelOf(const Field& field) {
+    if (field.aggregation != Aggregation::kDefault || field.compare != Comparison::kNone) return {};
+    const Result<PlannedField> as_key = fields_.PlanKey(field, Side::kMain, "");
+    for (size_t level = 0; as_key && level < plan_.keys.size(); ++level) {
+      const ExprPtr& key = plan_.keys[level].expr;
+      const bool is_focused = view_.focus && (key->op == Op::kCallers || key->op == Op::kCallees);
+      if (key == as_key->expr || (is_focused && key->args[0] == as_key->expr)) return level;
+    }
+    return std::nullopt;
+  }
+
+  Status PlanSort(uint32_t index) {
+    const Field& field = view_.sort[index];
+    SortTerm term{.level = LevelOf(field), .descending = field.descending};
+    TP_ASSIGN_OR_RETURN(const PlannedField planned, fields_.PlanValue(field, Nth("sort", index)));
+    if (term.level) {
+      FieldInfo& info = plan_.keys[*term.level].info;
+      info.sort_index = info.sort_index.value_or(index);
+    } else {
+      // An inverted path sorts as it reads, which is not the order of its tree.
+      const bool inverted = planned.expr->meaning.hierarchy.order == PathOrder::kInverted;
+      term.value = inverted ? fields_.build().ToText(planned.expr) : planned.expr;
+    }
+    const ExprPtr& sorted = term.level ? plan_.keys[*term.level].expr : term.value;
+    term.absolute = field.absolute && sorted->type().is_numeric();
+    for (PlannedField& column : plan_.columns) {
+      if (column.expr == planned.expr)
+        column.info.sort_index = column.info.sort_index.value_or(index);
+    }
+    plan_.sort.push_back(std::move(term));
+    return {};
+  }
+
+  ViewPlan& plan_;
+  const View& view_;
+  FieldPlanner fields_;
+};
+
+}  // namespace
+
+Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool) {
+  if (input.view.groups.size() > kMaxGroupKeys) {
+    return Fail(ErrorCode::kLimit, "A view can have at most ", kMaxGroupKeys, " group keys.");
+  }
+  ViewPlan plan{.view = input.view, .trace_duration = input.main.trace_duration};
+  plan.view.table = input.main.table->descriptor().id;
+  if (plan.view.columns.empty()) plan.view.columns = DefaultColumns(plan.view, *input.main.table);
+  TP_ASSIGN_OR_RETURN(OwnColumns own, BuildOwnColumns(plan.view, input.session_columns));
+  plan.own_columns = own.table;
+  plan.names = {.main = input.main.table.get(),
+                .own = own.table.get(),
+                .key_names = std::move(own.key_names)};
+  TP_RETURN_IF_ERROR(Planner(plan, pool).Plan(input));
+  return plan;
+}
+
+}  // namespace tracepivot

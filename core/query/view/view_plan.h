@@ -1,0 +1,51 @@
+// A view checked against its table, with every formula bound. Planning reads no rows.
+
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/query/pivot/query_cache.h"
+#include "core/query/pivot/sort_term.h"
+#include "core/query/view/field_planner.h"
+
+namespace tracepivot {
+
+inline constexpr size_t kMaxGroupKeys = 64;
+
+struct TimedTable {
+  std::shared_ptr<const Table> table;
+  int64_t trace_duration = 0;
+};
+
+struct QueryInput {
+  View view;
+  TimedTable main;
+  TimedTable baseline;           // Its table may be null.
+  std::string baseline_problem;  // Why, if a baseline is open.
+  std::vector<DataColumnPtr> session_columns;
+};
+
+struct ViewPlan {
+  View view;  // With its default columns filled in.
+  int64_t trace_duration = 0;
+  std::shared_ptr<const Table> own_columns;
+  Names names;
+  std::vector<GroupingSpec> sides;
+  std::vector<PlannedField> keys;
+  std::vector<PlannedField> columns;  // The visible ones.
+  ExprPtr having;
+  std::vector<SortTerm> sort;
+  // Without group keys, whether the columns ask about all rows together and not about each.
+  bool asks_for_total = false;
+  std::vector<std::string> notices;
+
+  [[nodiscard]] const Table& table() const { return *names.main; }
+  [[nodiscard]] bool is_compared() const { return sides.size() > 1; }
+};
+
+Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool);
+
+}  // namespace tracepivot
