@@ -1,0 +1,98 @@
+#include "core/query/charts/chart_value.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/query/pivot/key_paths.h"
+
+namespace tracepivot {
+namespace {
+
+bool IsDivisible(const Expr& expr) {
+  const bool covers = expr.op == Op::kAggregate && expr.aggregate == AggregateOp::kCovered;
+  return covers || (IsAdditive(expr) && !Uses(expr, Op::kSelf));
+}
+
+// A whole duration would count again in every bucket that it touches.
+std::optional<Field> AsClippedSum(const PlannedField& value, const Table& table) {
+  const Expr& expr = *value.expr;
+  if (expr.op != Op::kAggregate || expr.aggregate != AggregateOp::kSum) return std::nullopt;
+  const DataColumnPtr duration = table.FindColumn("duration");
+  if (!duration || expr.args[0]->projection != duration->values.projection) return std::nullopt;
+  if (!FindVariant(*table.registrar().TreeOf("duration"), "clipped")) return std::nullopt;
+  return Aggregated("duration@clipped", Aggregation::kSum);
+}
+
+}  // namespace
+
+std::vector<const PlannedField*> MeasuresOf(const ViewPlan& plan) {
+  std::vector<const PlannedField*> measures;
+  for (const PlannedField& column : plan.columns) {
+    const Kind kind = column.expr->type().kind;
+    if (kind != Kind::kNumber && kind != Kind::kPercent) continue;
+    // Sorted columns go first, and a bare count is the last resort.
+    const auto place = [](const PlannedField* field) {
+      return field->info.sort_index.value_or(field->expr->args.empty() ? UINT32_MAX
+                                                                       : UINT32_MAX - 1);
+    };
+    measures.insert(std::ranges::upper_bound(measures, place(&column), {}, place), &column);
+  }
+  return measures;
+}
+
+Result<PlannedField> ChooseChartValue(const Pivot& pivot, ChartUse use) {
+  const ViewPlan& plan = pivot.plan();
+  FieldPlanner planner(plan.names, pivot.cache().exprs);
+  if (plan.view.chart.value) return planner.PlanValue(*plan.view.chart.value, "chart.value");
+  for (const PlannedField* measure : MeasuresOf(plan)) {
+    // In a plain list of rows, the first number may be a status code as well as an amount.
+    if (plan.keys.empty() && !measure->info.sort_index && !measure->expr->type().has_unit())
+      continue;
+    Field field = measure->field;
+    field.compare = Comparison::kNone;
+    TP_ASSIGN_OR_RETURN(PlannedField value, planner.PlanValue(field, "chart.value"));
+    if (Uses(*value.expr, Op::kBaseline)) continue;
+    if (use == ChartUse::kWidth) {
+      if (IsDivisible(*value.expr)) return value;
+      continue;
+    }
+    const std::optional<Field> clipped = AsClippedSum(value, plan.table());
+    return clipped ? planner.PlanValue(*clipped, "chart.value") : value;
+  }
+  return planner.PlanValue("count()", "chart.value");
+}
+
+std::vector<NodeId> NestedChildren(const Pivot& pivot, NodeId group) {
+  const GroupTree& tree = pivot.tree();
+  std::vector<NodeId> children;
+  for (const NodeId child : pivot.order().Children(group)) {
+    if (!tree[group].has_frames || tree[child].level == tree[group].level)
+      children.push_back(child);
+  }
+  return children;
+}
+
+Steps PrepareTimeChart(Pivot& pivot, std::optional<TimeRange> window, uint32_t top,
+                       std::optional<KeyPath> highlight, TimeChart& out) {
+  const ViewPlan& plan = pivot.plan();
+  if (!plan.table().roles().start) co_return Fail(ErrorCode::kView, "This table has no times.");
+  // One past the last event, so that an instant at the very end is inside.
+  out.window = window.value_or(TimeRange{0, EndOf(plan.trace_duration, 1)});
+  int64_t length = 0;
+  if (__builtin_sub_overflow(out.window.end, out.window.start, &length) || length <= 0) {
+    co_return Fail(ErrorCode::kView, "A chart's window must end after it starts.");
+  }
+
+  GroupingSpec spec = plan.sides.front();
+  spec.selection.context = {{}, plan.trace_duration};
+  co_await pivot.cache().TreeFor({std::move(spec)}, out.tree);
+  const std::span<const NodeId> shown = pivot.order().Children(kRootNode);
+  for (const NodeId group : shown.first(std::min<size_t>(top, shown.size()))) {
+    const std::optional<NodeId> same = co_await FindGroup(*out.tree, PathTo(pivot.tree(), group));
+    out.top_groups.push_back(same.value_or(kAbsentGroup));
+  }
+  if (highlight) out.highlight = co_await FindGroup(*out.tree, *highlight);
+  co_return Status();
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/query/pivot.h"
+
+namespace tracepivot {
+
+inline constexpr size_t kMaxFlameFrames = 200'000;
+
+// The groups beneath a root that are wide enough to see, widest first.
+Steps ComputeFlame(Pivot& pivot, FlameRequest request, FlameResult& out);
+
+}  // namespace tracepivot

@@ -1,0 +1,175 @@
+#include "core/query/charts/lanes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/query/charts/chart_value.h"
+#include "core/query/charts/series.h"
+
+namespace tracepivot {
+namespace {
+
+struct Lane {
+  RowId some_row = 0;
+  uint32_t row_count = 0;
+};
+
+struct Bar {
+  uint32_t lane = 0;
+  uint32_t depth = 0;
+  double left = 0;
+  double right = 0;
+  double longest = -1;
+  RowId row = 0;
+  AtomId atom = 0;
+  uint32_t row_count = 0;
+  bool highlighted = false;
+};
+
+std::vector<Cell> ReadRole(const ProjectionPtr& role, RowBatch rows) {
+  std::vector<Cell> cells(rows.size(), Cell::Integer(0));
+  if (role) role->Read({}, rows, cells.data());
+  return cells;
+}
+
+std::string TextOf(const ProjectionPtr& role, RowId row) {
+  if (!role) return "";
+  return RawText({ReadRole(role, {row, 1})[0], role->type().is_real}, MeaningOf(*role));
+}
+
+class LanesBuilder {
+ public:
+  LanesBuilder(const TimeChart& chart, uint32_t pixels)
+      : chart_(chart),
+        grouping_(chart.tree->main()),
+        table_(*grouping_.selection()->spec().table),
+        pixels_(pixels),
+        ranks_(grouping_.atom_count(), -1),
+        highlighted_(grouping_.atom_count()) {
+    std::vector<AtomId> scratch;
+    for (size_t rank = chart.top_groups.size(); rank-- > 0;) {
+      if (chart.top_groups[rank] == kAbsentGroup) continue;
+      for (const AtomId atom :
+           chart.tree->AtomsOf(chart.top_groups[rank], Side::kMain, false, scratch)) {
+        ranks_[atom] = static_cast<int32_t>(rank);
+      }
+    }
+    if (!chart.highlight) return;
+    for (const AtomId atom : chart.tree->AtomsOf(*chart.highlight, Side::kMain, false, scratch)) {
+      highlighted_[atom] = true;
+    }
+  }
+
+  Steps Collect() {
+    const RowBatch rows = grouping_.selection()->rows();
+    for (size_t first = 0; first < rows.size(); first += kBatchSize) {
+      AddBatch(rows.Slice(first, kBatchSize), first);
+      co_yield kPause;
+    }
+    co_return Status();
+  }
+
+  void Write(LanesResult& out) const {
+    const std::vector<uint32_t> place_of_lane = ChooseLanes(out);
+    for (const Bar& bar : bars_) {
+      const uint32_t place = place_of_lane[bar.lane];
+      if (place == KeyIndex::kAbsent) continue;
+      out.lanes[place].depth_count = std::max(out.lanes[place].depth_count, bar.depth + 1);
+      out.lane_indexes.push_back(place);
+      out.depths.push_back(bar.depth);
+      out.lefts.push_back(bar.left);
+      out.rights.push_back(bar.right);
+      out.rows.push_back(bar.row);
+      out.row_counts.push_back(bar.row_count);
+      out.ranks.push_back(ranks_[bar.atom]);
+      out.highlighted.push_back(bar.highlighted ? 1 : 0);
+      out.labels.push_back(TextOf(table_.roles().label, bar.row));
+    }
+  }
+
+ private:
+  [[nodiscard]] double PixelAt(int64_t time) const {
+    const TimeRange window = chart_.window;
+    const int64_t offset = std::clamp(time, window.start, window.end) - window.start;
+    return static_cast<double>(offset) * pixels_ / static_cast<double>(window.end - window.start);
+  }
+
+  void AddBatch(RowBatch batch, size_t first) {
+    const RowTimes times(table_, batch);
+    const std::vector<Cell> lanes = ReadRole(table_.roles().lane, batch);
+    const std::vector<Cell> depths = ReadRole(table_.roles().depth, batch);
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (!times.IsIn(i, chart_.window)) continue;
+      const uint32_t lane = lane_ids_.Insert(lanes[i].integer());
+      if (lane == lanes_.size()) lanes_.push_back({batch[i]});
+      ++lanes_[lane].row_count;
+      const auto depth =
+          static_cast<uint32_t>(std::clamp<int64_t>(depths[i].integer(), 0, kMaxLaneDepth - 1));
+      const double left = PixelAt(times.start(i));
+      const double right = PixelAt(times.end(i));
+      const uint32_t slot = (static_cast<uint32_t>(left) * kMaxLaneDepth) + depth;
+      const uint32_t id = bar_ids_.Insert(KeyIndex::Pair(lane, slot));
+      if (id == bars_.size()) bars_.push_back({lane, depth, left, right});
+
+      Bar& bar = bars_[id];
+      const AtomId atom = grouping_.atom_at(first + i);
+      bar.left = std::min(bar.left, left);
+      bar.right = std::max(bar.right, right);
+      bar.highlighted |= highlighted_[atom];
+      ++bar.row_count;
+      if (right - left <= bar.longest) continue;
+      bar.longest = right - left;
+      bar.row = batch[i];
+      bar.atom = atom;
+    }
+  }
+
+  // The lanes with the most rows, by name. Returns each lane's place, if it has one.
+  std::vector<uint32_t> ChooseLanes(LanesResult& out) const {
+    std::vector<uint64_t> by_size;
+    for (uint32_t lane = 0; lane < lanes_.size(); ++lane) {
+      by_size.push_back(KeyIndex::Pair(~lanes_[lane].row_count, lane));
+    }
+    std::sort(by_size.begin(), by_size.end());
+    by_size.resize(std::min<size_t>(by_size.size(), kMaxLanes));
+    out.omitted_lanes = static_cast<uint32_t>(lanes_.size() - by_size.size());
+
+    std::vector<uint32_t> chosen;
+    for (const uint64_t entry : by_size) {
+      const auto lane = static_cast<uint32_t>(entry);
+      std::string label = TextOf(table_.roles().lane_label, lanes_[lane].some_row);
+      const auto later = std::ranges::find_if(out.lanes, [&](const LanesResult::Lane& other) {
+        return CompareNatural(label, other.label) < 0;
+      });
+      chosen.insert(chosen.begin() + (later - out.lanes.begin()), lane);
+      out.lanes.insert(later, {std::move(label)});
+    }
+    std::vector<uint32_t> places(lanes_.size(), KeyIndex::kAbsent);
+    for (uint32_t place = 0; place < chosen.size(); ++place) places[chosen[place]] = place;
+    return places;
+  }
+
+  const TimeChart& chart_;
+  const Grouping& grouping_;
+  const Table& table_;
+  double pixels_;
+  std::vector<int32_t> ranks_;     // By atom.
+  std::vector<bool> highlighted_;  // By atom.
+  KeyIndex lane_ids_;
+  std::vector<Lane> lanes_;
+  KeyIndex bar_ids_;
+  std::vector<Bar> bars_;
+};
+
+}  // namespace
+
+Steps ComputeLanes(Pivot& pivot, LanesRequest request, LanesResult& out) {
+  TimeChart chart;
+  co_await PrepareTimeChart(pivot, request.window, kMaxSeries, request.highlight, chart);
+  LanesBuilder builder(chart, std::clamp(request.pixels, 1U, kMaxLanePixels));
+  co_await builder.Collect();
+  builder.Write(out);
+  co_return Status();
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,177 @@
+#include "core/query/output/flat_query.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/query/output/page.h"
+
+namespace tracepivot {
+namespace {
+
+enum Verdict : uint8_t { kFailed, kNew, kRemoved };
+
+class FlatLines final : public FlatResult {
+ public:
+  FlatLines(ViewPlan plan, std::shared_ptr<QueryCache> cache)
+      : plan_(std::move(plan)), cache_(std::move(cache)) {}
+
+  Steps Compute(FlatOptions options) {
+    FieldPlanner planner(plan_.names, cache_->exprs);
+    fail_if_ = co_await planner.PlanCondition(options.fail_if, {}, "fail-if");
+    co_await cache_->TreeFor(plan_.sides, tree_);
+    const bool lists_rows = plan_.keys.empty() && !plan_.asks_for_total && !fail_if_;
+    if (lists_rows) {
+      rows_ = std::make_unique<RowList>(tree_, kRootNode);
+      co_await rows_->Compute(plan_.having, plan_.sort, cache_->tuning);
+    } else {
+      co_await SelectGroups();
+    }
+    const auto all_lines = static_cast<uint32_t>(lists_rows ? rows_->size() : groups_.size());
+    line_count = std::min(all_lines, options.limit.value_or(all_lines));
+    if (!lists_rows && groups_.size() > 1) co_await SortGroups();
+    for (const PlannedField& column : plan_.columns) {
+      co_await (lists_rows ? PrepareScopes(*tree_, column.expr) : tree_->Prepare(column.expr));
+    }
+    Describe();
+    co_return Status();
+  }
+
+  std::vector<ColumnData> Read(uint32_t first, uint32_t count) override {
+    std::vector<ColumnData> data;
+    for (const Values& column : Evaluate(first, count)) {
+      data.push_back(ToColumnData(column.cells, column.meaning));
+    }
+    return data;
+  }
+
+  std::vector<PageColumn> ReadFormatted(uint32_t first, uint32_t count) override {
+    std::vector<PageColumn> texts;
+    for (const Values& column : Evaluate(first, count)) {
+      texts.push_back(FormatColumn(column.cells, column.meaning, column.style));
+    }
+    return texts;
+  }
+
+ private:
+  struct Values {
+    Vector cells;
+    Meaning meaning;
+    FormatStyle style;
+  };
+
+  void Describe() {
+    for (const PlannedField& key : plan_.keys) {
+      columns.push_back({key.info.name, tree_->KeyMeaning(static_cast<int>(key.info.index)).type});
+    }
+    for (const PlannedField& column : plan_.columns) {
+      columns.push_back({column.info.name, column.expr->type()});
+    }
+    if (fail_if_) columns.push_back({"status", kTextType});
+    for (const std::string_view name : {"failed", "new", "removed"}) verdict_names_.Intern(name);
+    notices = plan_.notices;
+  }
+
+  Steps SelectGroups() {
+    co_await ListInnermost(*tree_, groups_);
+    Vector passes;
+    if (plan_.having) {
+      co_await tree_->EvaluateInSteps(plan_.having, groups_, passes);
+      std::erase_if(groups_, [&, i = size_t{0}](NodeId) mutable { return !passes[i++].is_true(); });
+    }
+    if (!fail_if_) co_return Status();
+
+    co_await tree_->EvaluateInSteps(fail_if_, groups_, passes);
+    for (size_t i = 0; i < groups_.size(); ++i) {
+      const GroupTree::Node& node = (*tree_)[groups_[i]];
+      const bool is_new = plan_.is_compared() && !node.in_baseline;
+      if (passes[i].is_true()) {
+        verdicts_[groups_[i]] = kFailed;
+        ++failed_count;
+      } else if (groups_[i] != kRootNode && (is_new || node.row_count == 0)) {
+        verdicts_[groups_[i]] = is_new ? kNew : kRemoved;
+        new_count += is_new ? 1 : 0;
+      }
+    }
+    std::erase_if(groups_, [this](NodeId group) { return !verdicts_.contains(group); });
+    co_return Status();
+  }
+
+  [[nodiscard]] Vector KeysOf(int level, std::span<const NodeId> groups) const {
+    Vector keys(groups.size(), tree_->KeyMeaning(level).type.is_real);
+    for (size_t i = 0; i < groups.size(); ++i) {
+      NodeId group = groups[i];
+      while ((*tree_)[group].level > level) group = tree_->Parent(group);
+      keys[i] = (*tree_)[group].key;
+    }
+    return keys;
+  }
+
+  Steps SortGroups() {
+    std::vector<SortTerm> terms = plan_.sort;
+    for (int level = 0; level < tree_->level_count(); ++level) terms.push_back({.level = level});
+    std::vector<SortKey> keys;
+    std::vector<Vector> values;
+    for (const SortTerm& term : terms) {
+      const Meaning meaning = term.level ? tree_->KeyMeaning(*term.level) : term.value->meaning;
+      keys.push_back({meaning, term.descending, term.absolute});
+      values.push_back(term.level ? KeysOf(*term.level, groups_) : Vector());
+      if (!term.level) co_await tree_->EvaluateInSteps(term.value, groups_, values.back());
+    }
+    Ordering ordering(std::move(keys), groups_.size(), cache_->tuning);
+    ordering.Add(std::move(values));
+    ordering.FinishAdding();
+    ordering.Settle(0, line_count);
+    std::vector<NodeId> sorted(line_count);
+    for (uint32_t i = 0; i < line_count; ++i) sorted[i] = groups_[ordering[i]];
+    groups_ = std::move(sorted);
+    co_return Status();
+  }
+
+  std::vector<Values> Evaluate(uint32_t first, uint32_t count) {
+    first = std::min(first, line_count);
+    count = std::min(count, line_count - first);
+    const std::vector<uint32_t> ids =
+        rows_ ? rows_->Read(first, count)
+              : std::vector(groups_.begin() + first, groups_.begin() + first + count);
+    std::vector<Values> all;
+    for (int level = 0; level < tree_->level_count(); ++level) {
+      all.push_back({KeysOf(level, ids), tree_->KeyMeaning(level), {.is_exact = true}});
+    }
+    for (const PlannedField& column : plan_.columns) {
+      Vector cells(0, column.expr->type().is_real);
+      for (size_t done = 0; done < count; done += kBatchSize) {
+        const auto part = std::span(ids).subspan(done, std::min<size_t>(kBatchSize, count - done));
+        cells.Append(rows_ ? rows_->Evaluate(column.expr, RowBatch(part))
+                           : tree_->Evaluate(column.expr, part));
+      }
+      all.push_back({std::move(cells), column.expr->meaning, StyleOf(column)});
+    }
+    if (fail_if_) {
+      Vector verdicts(count, false);
+      for (size_t i = 0; i < count; ++i) verdicts[i] = Cell::Integer(verdicts_[ids[i]]);
+      all.push_back({std::move(verdicts), {kTextType, &verdict_names_}, {}});
+    }
+    return all;
+  }
+
+  ViewPlan plan_;
+  std::shared_ptr<QueryCache> cache_;
+  std::shared_ptr<GroupTree> tree_;
+  std::unique_ptr<RowList> rows_;  // Either this, or the groups.
+  std::vector<NodeId> groups_;
+  ExprPtr fail_if_;
+  HashMap<NodeId, Verdict> verdicts_;
+  StringPool verdict_names_;
+};
+
+}  // namespace
+
+Steps ComputeFlat(ViewPlan plan, FlatOptions options, std::shared_ptr<QueryCache> cache,
+                  std::shared_ptr<FlatResult>& out) {
+  const auto lines = std::make_shared<FlatLines>(std::move(plan), std::move(cache));
+  co_await lines->Compute(std::move(options));
+  out = lines;
+  co_return Status();
+}
+
+}  // namespace tracepivot

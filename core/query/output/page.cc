@@ -1,0 +1,129 @@
+#include "core/query/output/page.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/query/formula/printer.h"
+
+namespace tracepivot {
+namespace {
+
+constexpr uint32_t kPreviewLines = 5;
+
+uint8_t FlagsOf(const Pivot& pivot, const Pivot::Line& line) {
+  if (line.row) return line_flag::kRow;
+  if (line.group == kRootNode) return 0;
+  const GroupTree::Node& node = pivot.tree()[line.group];
+  uint8_t flags = 0;
+  if (pivot.tree().HasChildren(line.group) || node.row_count > 0) flags |= line_flag::kExpandable;
+  if (line.is_open) flags |= line_flag::kExpanded;
+  if (pivot.plan().is_compared() && !node.in_baseline) flags |= line_flag::kAdded;
+  if (node.row_count == 0) flags |= line_flag::kRemoved;
+  if (node.key.is_null()) flags |= line_flag::kNullKey;
+  return flags;
+}
+
+}  // namespace
+
+std::string LabelText(const GroupTree& tree, NodeId group) {
+  if (group == kRootNode) return "";
+  const Meaning meaning = tree.LabelMeaning(tree[group].level);
+  const Number label(tree.LabelOf(group), meaning.type.is_real);
+  return label.is_null() ? "(none)" : Format(label, meaning, {.is_exact = true});
+}
+
+Result<Page> ReadPage(Pivot& pivot, uint32_t first, uint32_t count) {
+  if (std::min(count, pivot.line_count()) > kMaxPageLines) {
+    return Fail(ErrorCode::kLimit, "A page can have at most ", kMaxPageLines, " lines.");
+  }
+  const std::vector<Pivot::Line> lines = pivot.Lines(first, count);
+  Page page{.first = first, .count = static_cast<uint32_t>(lines.size())};
+  for (const Pivot::Line& line : lines) {
+    const GroupTree::Node& node = pivot.tree()[line.group];
+    page.depths.push_back(node.depth + (line.row ? 1 : 0));
+    page.flags.push_back(FlagsOf(pivot, line));
+    page.key_indexes.push_back(line.row ? -1 : node.level);
+    page.ranks.push_back(line.rank);
+    page.sibling_counts.push_back(line.sibling_count);
+    page.labels.push_back(line.row ? "" : LabelText(pivot.tree(), line.group));
+  }
+  for (const PlannedField& column : pivot.plan().columns) {
+    page.columns.push_back(
+        FormatColumn(pivot.Evaluate(column.expr, lines), column.expr->meaning, StyleOf(column)));
+  }
+  return page;
+}
+
+Result<Explanation> Explain(Pivot& pivot, uint32_t line, uint32_t column) {
+  TP_ASSIGN_OR_RETURN(const Pivot::Line at, pivot.LineAt(line));
+  if (column >= pivot.plan().columns.size()) {
+    return Fail(ErrorCode::kView, "The view has no column ", column, ".");
+  }
+  const PlannedField& field = pivot.plan().columns[column];
+  const auto value_of = [&](const ExprPtr& expr) { return pivot.Evaluate(expr, {&at, 1}).Get(0); };
+  Explanation explanation{.text = Format(value_of(field.expr), field.expr->meaning, StyleOf(field)),
+                          .formula = Print(field.expr),
+                          .row_count = at.row ? 1 : pivot.tree()[at.group].row_count};
+  explanation.substituted = Print(field.expr, [&](const ExprPtr& part) {
+    std::optional<std::string> text;
+    if (part->op < Op::kAggregate || part->op > Op::kBaseline) return text;
+    const Number value = value_of(part);
+    text = value.is_null() ? "null" : Format(value, part->meaning);
+    const std::string formula = Print(part);
+    if (!std::ranges::contains(explanation.inputs, formula, &Explanation::Input::formula)) {
+      const Number amount = part->type().is_numeric() ? value : Number();
+      explanation.inputs.push_back({formula, *text, amount.ToDouble()});
+    }
+    return text;
+  });
+  return explanation;
+}
+
+Result<std::vector<RowDetail>> RowDetails(const Pivot& pivot, RowId row) {
+  const Table& table = pivot.plan().table();
+  if (row >= table.row_count()) return Fail(ErrorCode::kView, "The table has no row ", row, ".");
+  std::vector<RowDetail> details;
+  for (const DataColumnPtr& column : table.columns()) {
+    const ProjectionPtr& values = column->values.projection;
+    Cell cell;
+    if (values) values->Read(pivot.plan().sides.front().selection.context.read, {row, 1}, &cell);
+    if (cell.is_null()) continue;
+    const Meaning meaning = MeaningOf(*values);
+    RowDetail& detail =
+        details.emplace_back(column->configuration.name, column->configuration.label,
+                             Format({cell, meaning.type.is_real}, meaning, {.is_exact = true}));
+    if (meaning.type != kPathType) continue;
+    for (const std::string_view frame : FramesOf(cell.code(), {meaning.hierarchy.tree})) {
+      detail.frames.emplace_back(frame);
+    }
+  }
+  return details;
+}
+
+Steps PreviewFormula(Pivot& pivot, std::string formula, FormulaUse use, FormulaPreview& out) {
+  FieldPlanner planner(pivot.plan().names, pivot.cache().exprs);
+  if (use == FormulaUse::kFilter || use == FormulaUse::kHaving) {
+    const bool of_rows = use == FormulaUse::kFilter;
+    co_await planner.PlanCondition(formula, {of_rows ? Level::kRow : Level::kGroup},
+                                   of_rows ? "filter" : "having");
+    out.type = kBooleanType;
+    co_return Status();
+  }
+  const PlannedField field =
+      co_await (use == FormulaUse::kGroup ? planner.PlanKey(formula, Side::kMain, "groups")
+                                          : planner.PlanValue(formula, "columns"));
+  out.type = field.expr->type();
+  if (use == FormulaUse::kGroup) co_return Status();
+
+  co_await pivot.tree().Prepare(field.expr);
+  const std::vector<Pivot::Line> lines = pivot.Lines(0, kPreviewLines);
+  const Vector values = pivot.Evaluate(field.expr, lines);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string label =
+        lines[i].row ? Concat("Row ", lines[i].rank + 1) : LabelText(pivot.tree(), lines[i].group);
+    out.lines.push_back({i == 0 ? "Total" : label, Format(values.Get(i), field.expr->meaning)});
+  }
+  co_return Status();
+}
+
+}  // namespace tracepivot

@@ -1,0 +1,23 @@
+// New views and filters that follow from what a view shows.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/query/pivot.h"
+
+namespace tracepivot {
+
+// The view's filter, narrowed to or away from a cell's value. Column -1 is the line's key. None if
+// the cell stands for no one value of its rows.
+Result<std::optional<std::string>> FilterFor(Pivot& pivot, uint32_t line, int32_t column,
+                                             bool exclude);
+
+// Lists exactly the rows of a line's group.
+Result<View> DrillDown(Pivot& pivot, uint32_t line);
+
+// With the main column as before, after, change and change %, sorted by the size of the change.
+View ComparisonOf(const ViewPlan& plan);
+
+}  // namespace tracepivot
