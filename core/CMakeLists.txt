@@ -16,3 +16,6 @@ core_module_for_plugins(ingest table)
 core_module_for_plugins(scan ingest)
 core_module_for_plugins(trace scan)
 core_module_for_plugins(rows trace)
+
+core_module(query table)
+core_module(engine query ingest)

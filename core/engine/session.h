@@ -20,6 +20,7 @@ namespace tracepivot {
 class Pivot;
 class QueryCache;
 struct QueryInput;
+struct ViewPlan;
 
 struct ViewResult {
   std::string view_json;
@@ -76,7 +77,8 @@ class Session {
   QueryCache& cache() { return *cache_; }
 
  private:
-  Result<QueryInput> ReadView(std::string_view view_json) const;
+  [[nodiscard]] Result<QueryInput> InputFor(View view) const;
+  [[nodiscard]] Result<ViewPlan> Plan(std::string_view view_json) const;
   Steps ComputeView(std::string view_json, ViewResult& result);
   Steps ComputeFlat(std::string view_json, FlatOptions options, std::shared_ptr<FlatResult>& out);
 

@@ -5,15 +5,12 @@
 #include <new>
 
 namespace tracepivot {
-namespace {
 
 double NowMilliseconds() {
   std::timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (static_cast<double>(now.tv_sec) * 1e3) + (static_cast<double>(now.tv_nsec) / 1e6);
 }
-
-}  // namespace
 
 Status WithinMemory(const std::function<Status()>& work) {
   try {

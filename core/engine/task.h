@@ -10,6 +10,9 @@
 
 namespace tracepivot {
 
+// On a clock that only runs forwards.
+double NowMilliseconds();
+
 // Runs `work`, and turns running out of memory into an error.
 Status WithinMemory(const std::function<Status()>& work);
 
