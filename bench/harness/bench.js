@@ -63,6 +63,14 @@ function timedModule(page, moduleName) {
   return new Proxy({}, { get });
 }
 
+/** The widget's own client of the worker, which dist/ does not export by itself. */
+async function bundleClient() {
+  const { build } = await import('rolldown');
+  const input = join(root, 'web', 'src', 'client', 'index.ts');
+  const { output } = await build({ input, write: false, output: { codeSplitting: false } });
+  return output[0].code;
+}
+
 export class Bench {
   #browser;
   #server;
@@ -81,6 +89,7 @@ export class Bench {
 
   /** @param {number} scale Multiplies the size of every input. */
   static async start(scale) {
+    const client = await bundleClient();
     const browser = await launchChromium();
     const server = await serve({
       folders: {
@@ -88,7 +97,10 @@ export class Bench {
         '/page/': join(root, 'bench', 'page'),
         '/peers/': servedPeersFolder,
       },
-      routes: { '/': '<!doctype html><title>Benchmark</title><input type="file">' },
+      routes: {
+        '/': '<!doctype html><title>Benchmark</title><input type="file">',
+        '/dist/client.js': client,
+      },
     });
     return new Bench(browser, server, scale);
   }

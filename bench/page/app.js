@@ -2,12 +2,10 @@
 
 import { toAnswer, totalsView } from './shared.js';
 
-/** @import { FlatResult } from '../../web/src/protocol/results.js' */
+/** @import { TracePivotElement } from '../../web/src/widget/trace-pivot.js' */
 /** @import { View } from '../../web/src/protocol/view.js' */
 
-/** @typedef {HTMLElement & { query(view: View): Promise<FlatResult>, setView(view: View): Promise<unknown> }} Widget */
-
-const widget = /** @type {Widget} */ (document.querySelector('trace-pivot'));
+const widget = /** @type {TracePivotElement} */ (document.querySelector('trace-pivot'));
 
 /** @type {Promise<number>} */
 let dropToTable;

@@ -10,10 +10,10 @@ let session;
 
 /** Unlike a peer's, this includes starting the worker and compiling the engine. */
 export async function open() {
-  const api = /** @type {{ open: (sources: File[]) => Promise<Session> }} */ (
-    await load('/dist/api.js')
+  const client = /** @type {typeof import('../../web/src/client/index.js')} */ (
+    await load('/dist/client.js')
   );
-  session = await api.open([inputFile()]);
+  session = await client.openSession([inputFile()]);
 }
 
 /** Goes on to the first page of the default preset, so that no lazy work is left out. */
