@@ -108,7 +108,7 @@ Steps ComputeFlame(Pivot& pivot, FlameRequest request, FlameResult& out) {
   }
   const std::optional<NodeId> root = co_await FindGroup(pivot.tree(), request.root);
   FlameBuilder builder(pivot, amount.expr, request.min_share, out);
-  co_await builder.Build(root.value_or(kRootNode));
+  if (root) co_await builder.Build(*root);
 
   Vector values;
   co_await pivot.tree().EvaluateInSteps(amount.expr, builder.groups(), values);
