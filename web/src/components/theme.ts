@@ -1,7 +1,7 @@
 // The colours and fonts of the widget, as CSS variables that a host page may override. Every value
 // is a plain colour, so a canvas can read it with `getComputedStyle`.
 
-import { css } from 'lit';
+import { css, unsafeCSS } from 'lit';
 
 /** How many top-level groups get a colour of their own. */
 export const SERIES_COUNT = 8;
@@ -11,87 +11,77 @@ export function seriesVariable(rank: number): string {
   return `--tracepivot-series-${rank >= 0 && rank < SERIES_COUNT ? String(rank) : 'other'}`;
 }
 
-const light = css`
-  color-scheme: light;
-  --tracepivot-background: #ffffff;
-  --tracepivot-surface: #f7f8fa;
-  --tracepivot-raised: #ffffff;
-  --tracepivot-chip: #edf0f5;
-  --tracepivot-hover: #f2f4f8;
-  --tracepivot-border: #d9dde5;
-  --tracepivot-rule: #eceef2;
-  --tracepivot-text: #1c2330;
-  --tracepivot-muted: #5a6478;
-  --tracepivot-accent: #1d4ed8;
-  --tracepivot-on-accent: #ffffff;
-  --tracepivot-selection: #e8eefe;
-  --tracepivot-bar: #d2defb;
-  --tracepivot-key-divider: #e3b341;
-  --tracepivot-warning: #9a4a00;
-  --tracepivot-error: #b42318;
-  --tracepivot-increase: #b42318;
-  --tracepivot-decrease: #066a41;
-  --tracepivot-tooltip: #1c2330;
-  --tracepivot-on-tooltip: #ffffff;
-  --tracepivot-shadow: #1c233029;
-  --tracepivot-series-0: #3b6fdb;
-  --tracepivot-series-1: #e8833a;
-  --tracepivot-series-2: #2ba58e;
-  --tracepivot-series-3: #9563d4;
-  --tracepivot-series-4: #d9537e;
-  --tracepivot-series-5: #c4a020;
-  --tracepivot-series-6: #45a9d6;
-  --tracepivot-series-7: #7fa33b;
-  --tracepivot-series-other: #aab2c0;
-`;
+const COLORS = {
+  background: ['#ffffff', '#14171d'],
+  surface: ['#f7f8fa', '#1a1e26'],
+  raised: ['#ffffff', '#222732'],
+  chip: ['#edf0f5', '#272d39'],
+  hover: ['#f2f4f8', '#1f242e'],
+  border: ['#d9dde5', '#363e4d'],
+  rule: ['#eceef2', '#232833'],
+  text: ['#1c2330', '#e4e8ef'],
+  muted: ['#5a6478', '#a0aabb'],
+  accent: ['#1d4ed8', '#8fb2ff'],
+  'on-accent': ['#ffffff', '#0f1624'],
+  selection: ['#e8eefe', '#202d49'],
+  bar: ['#d2defb', '#2a3e6b'],
+  'key-divider': ['#e3b341', '#a8842c'],
+  warning: ['#9a4a00', '#f0b060'],
+  error: ['#b42318', '#ff9489'],
+  increase: ['#b42318', '#ff9489'],
+  decrease: ['#066a41', '#62d6a0'],
+  tooltip: ['#1c2330', '#394254'],
+  'on-tooltip': ['#ffffff', '#ffffff'],
+  shadow: ['#1c233029', '#00000080'],
+  'series-0': ['#3b6fdb', '#5b8cf0'],
+  'series-1': ['#e8833a', '#ee9552'],
+  'series-2': ['#2ba58e', '#3dbba3'],
+  'series-3': ['#9563d4', '#ab80e4'],
+  'series-4': ['#d9537e', '#e77096'],
+  'series-5': ['#c4a020', '#d4b43c'],
+  'series-6': ['#45a9d6', '#5fbde6'],
+  'series-7': ['#7fa33b', '#94b953'],
+  'series-other': ['#aab2c0', '#5d677a'],
+} satisfies Record<string, [light: string, dark: string]>;
 
-const dark = css`
-  color-scheme: dark;
-  --tracepivot-background: #14171d;
-  --tracepivot-surface: #1a1e26;
-  --tracepivot-raised: #222732;
-  --tracepivot-chip: #272d39;
-  --tracepivot-hover: #1f242e;
-  --tracepivot-border: #363e4d;
-  --tracepivot-rule: #232833;
-  --tracepivot-text: #e4e8ef;
-  --tracepivot-muted: #a0aabb;
-  --tracepivot-accent: #8fb2ff;
-  --tracepivot-on-accent: #0f1624;
-  --tracepivot-selection: #202d49;
-  --tracepivot-bar: #2a3e6b;
-  --tracepivot-key-divider: #a8842c;
-  --tracepivot-warning: #f0b060;
-  --tracepivot-error: #ff9489;
-  --tracepivot-increase: #ff9489;
-  --tracepivot-decrease: #62d6a0;
-  --tracepivot-tooltip: #394254;
-  --tracepivot-on-tooltip: #ffffff;
-  --tracepivot-shadow: #00000080;
-  --tracepivot-series-0: #5b8cf0;
-  --tracepivot-series-1: #ee9552;
-  --tracepivot-series-2: #3dbba3;
-  --tracepivot-series-3: #ab80e4;
-  --tracepivot-series-4: #e77096;
-  --tracepivot-series-5: #d4b43c;
-  --tracepivot-series-6: #5fbde6;
-  --tracepivot-series-7: #94b953;
-  --tracepivot-series-other: #5d677a;
-`;
+const FONTS = {
+  font: "system-ui, -apple-system, 'Segoe UI', sans-serif",
+  'code-font': "ui-monospace, 'SF Mono', Menlo, Consolas, monospace",
+};
+
+export const COLOR_VARIABLES = Object.keys(COLORS).map((name) => `--tracepivot-${name}`);
+
+// A default on the element itself would hide what the page has set on an ancestor. So the element
+// only notes the page's values, and its children fall back on the defaults.
+const noted = [...Object.keys(COLORS), ...Object.keys(FONTS)]
+  .map((name) => `--tracepivot-given-${name}: var(--tracepivot-${name});`)
+  .join('');
+
+function defaults(scheme: 'light' | 'dark') {
+  const colors = Object.entries(COLORS).map(([name, [light, dark]]) => [
+    name,
+    { light, dark }[scheme],
+  ]);
+  const variables = [...colors, ...Object.entries(FONTS)].map(
+    ([name, value]) => `--tracepivot-${name}: var(--tracepivot-given-${name}, ${value});`,
+  );
+  return unsafeCSS(`color-scheme: ${scheme}; ${variables.join('')}`);
+}
 
 /** For the outermost element only; the components inside inherit the variables. */
 export const theme = css`
   :host {
-    ${light}
-    --tracepivot-font: system-ui, -apple-system, 'Segoe UI', sans-serif;
-    --tracepivot-code-font: ui-monospace, 'SF Mono', Menlo, Consolas, monospace;
+    ${unsafeCSS(noted)}
   }
-  :host([theme='dark']) {
-    ${dark}
+  :host > * {
+    ${defaults('light')}
+  }
+  :host([theme='dark']) > * {
+    ${defaults('dark')}
   }
   @media (prefers-color-scheme: dark) {
-    :host(:not([theme='light'])) {
-      ${dark}
+    :host(:not([theme='light'])) > * {
+      ${defaults('dark')}
     }
   }
 `;

@@ -14,7 +14,7 @@ export const ATTRIBUTES = ['table', 'preset', 'view', 'theme', 'hide'];
 
 function dataOnly(input: LoadInput): LoadInput {
   const sources = sourcesOf(input);
-  if (sources.some((source) => typeof source !== 'object' || !source || 'url' in source)) {
+  if (sources.some((source) => 'url' in source)) {
     throw new TracepivotError(
       'input',
       'The frame takes data, and fetches no URL. Fetch it in the host page, and send the Blob.',

@@ -1,7 +1,7 @@
 // `<trace-pivot>`: the whole product as one element. Every public member here is a promise to
 // hosts. It touches nothing of the host page's: no URL, no storage, no keys or drops outside itself.
 
-import { css, html, LitElement, type PropertyValues } from 'lit';
+import { html, LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { openSession, preloadEngine } from '../client/index.js';
 import { controls } from '../components/controls.js';
@@ -22,6 +22,7 @@ import { Workspace } from '../state/workspace.js';
 import { DropTarget } from './drop-target.js';
 import type { TracePivotEventDetails } from './events.js';
 import { type LoadInput, sourcesOf } from './inputs.js';
+import { styles } from './styles.js';
 
 export interface LoadOptions {
   /** The run to compare with. By default the `baseline` attribute's, if there is one. */
@@ -31,53 +32,7 @@ export interface LoadOptions {
 }
 
 export class TracePivotElement extends LitElement {
-  static override styles = [
-    theme,
-    controls,
-    css`
-      :host {
-        position: relative;
-        display: block;
-        height: 640px;
-        overflow: hidden;
-      }
-      :host([hidden]) {
-        display: none;
-      }
-      /* Inherited text styles are the only ones that cross a shadow root. */
-      tp-workbench,
-      tp-workbench ~ * {
-        color: var(--tracepivot-text);
-        font: 13px / 1.35 var(--tracepivot-font);
-        letter-spacing: normal;
-        word-spacing: normal;
-        text-align: left;
-        text-indent: 0;
-        text-shadow: none;
-        text-transform: none;
-        white-space: normal;
-        direction: ltr;
-        cursor: auto;
-      }
-      tp-workbench {
-        background: var(--tracepivot-background);
-      }
-      .drop {
-        position: absolute;
-        inset: 6px;
-        z-index: 10;
-        display: grid;
-        place-content: center;
-        border: 2px dashed var(--tracepivot-accent);
-        border-radius: 10px;
-        background: color-mix(in srgb, var(--tracepivot-selection) 88%, transparent);
-        color: var(--tracepivot-accent);
-        font-size: 20px;
-        font-weight: 600;
-        pointer-events: none;
-      }
-    `,
-  ];
+  static override styles = [theme, controls, styles];
 
   /** The URL of a file to open. */
   @property() src: string | null = null;
@@ -104,7 +59,11 @@ export class TracePivotElement extends LitElement {
     () => !this.#hidden.includes('open'),
     (sources) => this.#workspace.attempt(sources.then((dropped) => this.#open(dropped))),
   );
-  /** A view that the host has set, and that is not on display yet. */
+  /** The values of the attributes when they last took effect. */
+  readonly #followed = { src: '', baseline: '', table: '', preset: '' };
+  /** The last view that the host has set. Like the other attributes, it outlasts a `src`. */
+  #givenView: View | string | null = null;
+  /** The same, until it is on display. */
   #wantedView: View | string | null = null;
 
   constructor() {
@@ -126,7 +85,7 @@ export class TracePivotElement extends LitElement {
   }
 
   @property() set view(view: View | string | null) {
-    this.#wantedView = view;
+    this.#givenView = this.#wantedView = view;
     this.requestUpdate();
   }
 
@@ -137,7 +96,7 @@ export class TracePivotElement extends LitElement {
 
   /** Resolves when the first table is on screen. If it fails, what was open stays open. */
   async load(input: LoadInput, options: LoadOptions = {}): Promise<DataSetInfo> {
-    return this.#reported(this.#open(sourcesOf(input), options));
+    return this.#reported(this.#open(input, options));
   }
 
   /** Opens a baseline and shows the comparison. Null ends it. */
@@ -168,8 +127,14 @@ export class TracePivotElement extends LitElement {
   }
 
   export(format: ExportFormat, view?: View): ReadableStream<Uint8Array> {
-    const analysis = this.#analysis;
-    return analysis.session.export(view ?? analysis.view, format);
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+    const write = async () => {
+      await this.#loaded();
+      const analysis = this.#analysis;
+      await analysis.session.export(view ?? analysis.view, format).pipeTo(writable);
+    };
+    void write().catch((thrown: unknown) => writable.abort(thrown));
+    return readable;
   }
 
   /** Closes the data and frees its worker. Removing the element from the page does so too. */
@@ -186,6 +151,7 @@ export class TracePivotElement extends LitElement {
     this.#darkSystem.addEventListener('change', this.#refresh);
     preloadEngine();
     this.#workspace.resume();
+    this.requestUpdate();
   }
 
   override disconnectedCallback(): void {
@@ -199,18 +165,15 @@ export class TracePivotElement extends LitElement {
     if (changed.has('viewStorage')) this.#workspace.keepViewsIn(this.viewStorage);
   }
 
-  protected override updated(changed: PropertyValues<this>): void {
+  protected override updated(): void {
+    // Nothing would free a worker that was started for an element outside the page.
+    if (!this.isConnected) return;
     const workspace = this.#workspace;
-    const isChanged = (name: 'src' | 'baseline' | 'table' | 'preset') =>
-      changed.has(name) && (changed.get(name) ?? '') !== (this[name] ?? '');
-    if (isChanged('src')) {
-      if (this.src) workspace.attempt(this.#open(sourcesOf(this.src)));
+    if (this.#takeChange('src')) {
+      if (this.src) workspace.attempt(this.#open(this.src, {}, this.#givenView));
       else workspace.close();
-    } else if (isChanged('baseline') && (workspace.analysis ?? workspace.loading)) {
-      workspace.attempt(this.#compare(this.baseline || null));
     } else if (workspace.analysis && !workspace.loading) {
-      const isPreset = isChanged('table') || isChanged('preset');
-      if (isPreset || this.#wantedView) workspace.attempt(this.#showWanted(workspace.analysis));
+      workspace.attempt(this.#followAttributes(workspace.analysis));
     }
   }
 
@@ -244,16 +207,18 @@ export class TracePivotElement extends LitElement {
   }
 
   async #open(
-    sources: Source[],
+    input: LoadInput,
     { baseline, importOptions }: LoadOptions = {},
+    view: View | string | null = this.getAttribute('view'),
   ): Promise<DataSetInfo> {
+    this.#takeChange('src', 'baseline');
     const other = baseline ?? this.baseline;
     const analysis = await this.#workspace.open({
-      sources,
+      sources: sourcesOf(input),
       baseline: other ? sourcesOf(other) : [],
       importOptions,
       plugins: this.plugins?.match(/\S+/g) ?? [],
-      chooseView: (info) => this.#takeWantedView(info, this.getAttribute('view')),
+      chooseView: (info) => this.#takeWantedView(info, view),
     });
     await this.#shown();
     return analysis.info;
@@ -274,19 +239,35 @@ export class TracePivotElement extends LitElement {
     return structuredClone(analysis.view);
   }
 
-  #takeWantedView(info: DataSetInfo, fallback: string | null = null): View {
+  /** Whether any of these has changed since it last took effect, as it is now about to. */
+  #takeChange(...names: ('src' | 'baseline' | 'table' | 'preset')[]): boolean {
+    const changed = names.filter((name) => this.#followed[name] !== (this[name] ?? ''));
+    for (const name of changed) this.#followed[name] = this[name] ?? '';
+    return changed.length > 0;
+  }
+
+  #takeWantedView(info: DataSetInfo, fallback: View | string | null = null): View {
     const view = this.#wantedView ?? fallback;
     this.#wantedView = null;
+    this.#takeChange('table', 'preset');
     if (!view) return presetView(info, this.table ?? undefined, this.preset ?? undefined);
     return typeof view === 'string' ? parseView(view) : view;
   }
 
-  async #showWanted(analysis: Analysis): Promise<void> {
-    const isPreset = !this.#wantedView;
-    const view = this.#takeWantedView(analysis.info);
-    if (isPreset) await this.#workspace.showPreset(view as FullView);
-    // A host that echoes each change back must not start an endless exchange.
-    else if (JSON.stringify(view) !== JSON.stringify(analysis.view)) await analysis.apply(view);
+  async #followAttributes(analysis: Analysis): Promise<void> {
+    const isNewBaseline = this.#takeChange('baseline');
+    try {
+      if (this.#wantedView) {
+        const view = this.#takeWantedView(analysis.info);
+        // A host that echoes each change back must not start an endless exchange.
+        if (JSON.stringify(view) !== JSON.stringify(analysis.view)) await analysis.apply(view);
+      } else if (this.#takeChange('table', 'preset')) {
+        this.#givenView = null;
+        await this.#workspace.showPreset(this.#takeWantedView(analysis.info) as FullView);
+      }
+    } finally {
+      if (isNewBaseline) await this.#compare(this.baseline || null);
+    }
   }
 
   /** A failure is both shown to the user and passed to the caller. */
