@@ -1,13 +1,14 @@
 // The base of the charts: a canvas the size of the viewport, over content that may scroll, with a
 // tooltip for the pointer or the keyboard's cursor, and the engine's failures shown in place.
 
-import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { css, type CSSResultGroup, html, nothing, type TemplateResult, unsafeCSS } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { Session } from '../../protocol/session.js';
 import type { FullView, KeyPath } from '../../protocol/view.js';
 import { Component } from '../component.js';
 import { placePopover } from '../placement.js';
 import { styled } from '../styled.js';
+import { COLOR_VARIABLES } from '../theme.js';
 import { renderTip, spokenTip, type Tip, tipStyles } from './chart-tip.js';
 import { Latest } from './latest.js';
 import { type Box, Painter } from './painter.js';
@@ -66,6 +67,9 @@ export abstract class Chart<Data, Item> extends Component {
             top: 0;
             z-index: -1;
             display: block;
+            /* Unseen. Its transition is how the chart learns that the page has changed a colour. */
+            box-shadow: ${unsafeCSS(COLOR_VARIABLES.map((name) => `0 0 var(${name})`).join())};
+            transition: box-shadow 1ms;
           }
           isolation: isolate;
         }
@@ -184,6 +188,7 @@ export abstract class Chart<Data, Item> extends Component {
         @pointerleave=${() => (this.pointer = null)}
         @blur=${() => (this.followsCursor = false)}
         @keydown=${this.#onKeyDown}
+        @transitionend=${() => this.requestUpdate()}
       >
         <div ${styled({ height: `${String(content)}px` })}><canvas></canvas></div>
       </div>

@@ -111,6 +111,8 @@ export class ChartsPanel extends Component {
   @property({ attribute: false }) info!: DataSetInfo;
   @property({ attribute: false }) result!: ViewResult;
   @property({ attribute: false }) selection: KeyPath | null = null;
+  /** The row of the table that is selected, or whose details are on display. */
+  @property({ attribute: false }) row: number | null = null;
   /** Whether a newer view is on its way. */
   @property({ attribute: false }) isComputing = false;
   @property() theme: 'light' | 'dark' = 'light';
@@ -128,8 +130,7 @@ export class ChartsPanel extends Component {
   });
 
   readonly #owner: ChartOwner = {
-    change: (changes) =>
-      this.#send('tp-view-change', { view: { ...this.result.view, ...changes } }),
+    change: (changes) => this.#send('tp-view-change', changes),
     select: (selection) => this.#send('tp-select', selection),
     name: (value) => (this.valueName = value),
   };
@@ -259,6 +260,7 @@ export class ChartsPanel extends Component {
       .owner=${this.#owner}
       .subject=${this.#subject}
       .selection=${this.selection}
+      .row=${this.row}
       .theme=${this.theme}
       .height=${this.heights[kind] ?? null}
       .navigator=${this.#navigator}

@@ -1,7 +1,7 @@
 // Chooses the colours of a flame graph's frames: by name, by a value, or by a change.
 
 import type { FlameResult, PageColumn } from '../../protocol/results.js';
-import { mix } from './painter.js';
+import { hashOf, mix } from './painter.js';
 
 /** The share of the graph's area that may lie beyond each end of a value's scale. */
 const OUTLIERS = 0.02;
@@ -78,13 +78,9 @@ export function changeScale(colors: PageColumn): ColorScale | null {
   };
 }
 
-/** A warm colour that a name keeps wherever it appears. Darkened, those would all be brown. */
+/** A warm colour for a name. Darkened, those would all be brown. */
 export function nameColor(name: string, theme: Theme, isDark: boolean): string {
-  let hash = 0;
-  // The ends of a long name tell it from others well enough.
-  for (const glyph of name.slice(0, 32) + name.slice(-32)) {
-    hash = Math.imul(hash ^ glyph.charCodeAt(0), 0x01000193) >>> 0;
-  }
+  const hash = hashOf(name);
   const other = theme(hash & 0x100 ? 'series-4' : 'series-5');
   const hue = mix(other, ((hash >>> 12) % 4) / 5, theme('series-1'));
   return tint(hue, (isDark ? 0.76 : 0.4) + ((hash >>> 20) % 3) * 0.08, theme);

@@ -3,7 +3,6 @@
 import { html, type PropertyValues } from 'lit';
 import { state } from 'lit/decorators.js';
 import type { Focus, KeyPath } from '../../protocol/view.js';
-import { isCancellation } from '../../state/failures.js';
 import { define } from '../define.js';
 import { openMenu } from '../menu.js';
 import { STEPS_ALONG } from './bar-rows.js';
@@ -106,11 +105,9 @@ export class FlameGraph extends Chart<Data, number> {
     this.data.ask([subject, JSON.stringify(root), minShare], async (signal) => {
       const ask = async (path: KeyPath) =>
         new FlameTree(await subject.session.flame({ root: path, minShare }, signal), path);
+      let tree = await ask(root);
       // A new filter or range may have left nothing of the group that was zoomed to.
-      const zoomed = await (root.length > 0 ? ask(root) : Promise.resolve(null)).catch(
-        (thrown: unknown) => (isCancellation(thrown) ? Promise.reject(thrown as Error) : null),
-      );
-      const tree = zoomed && !zoomed.isEmpty ? zoomed : await ask([]);
+      if (root.length > 0 && tree.isEmpty) tree = await ask([]);
       if (!signal.aborted) this.owner.name(tree.result.valueLabel);
       return { tree, scale: scaleOf(tree, subject) };
     });
@@ -179,7 +176,7 @@ export class FlameGraph extends Chart<Data, number> {
 
   protected tipOf(frame: number, { tree }: Data): Tip {
     const { values, valueLabel, colors, colorLabel } = tree.result;
-    const share = `${(tree.widthOf(frame) * 100).toFixed(1)}%`;
+    const share = `${(tree.shareOf(frame) * 100).toFixed(1)}%`;
     const lines = [{ label: valueLabel, text: values.text[frame] ?? '' }];
     if (frame > 0) lines.push({ label: `Share of ${this.#labelOf(0, tree)}`, text: share });
     if (colors) lines.push({ label: colorLabel ?? '', text: colors.text[frame] || '–' });

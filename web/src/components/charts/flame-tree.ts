@@ -33,7 +33,13 @@ export class FlameTree {
   }
 
   get isEmpty(): boolean {
-    return !this.result.values.values[0];
+    return !((this.result.values.values[0] ?? 0) > 0);
+  }
+
+  /** Of the root's value. It exceeds the width where groups overlap, and were squeezed to fit. */
+  shareOf(frame: number): number {
+    const { values } = this.result.values;
+    return (values[frame] ?? NaN) / (values[0] ?? NaN);
   }
 
   rowOf(frame: number): number {

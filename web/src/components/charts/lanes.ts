@@ -1,15 +1,16 @@
 // The rows themselves, as bars on their lanes, nested by depth.
 
-import { state } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
 import type { LanesResult, RowDetail } from '../../protocol/results.js';
 import { plural } from '../../state/amounts.js';
 import { define } from '../define.js';
+import { SERIES_COUNT } from '../theme.js';
 import { BarRows, STEPS_ALONG } from './bar-rows.js';
 import type { Tip } from './chart-tip.js';
 import type { Point } from './chart.js';
 import type { Span } from './framing.js';
 import { Latest } from './latest.js';
-import type { Box, Painter } from './painter.js';
+import { type Box, hashOf, type Painter } from './painter.js';
 import { AXIS_HEIGHT, TimeChart } from './time-chart.js';
 
 const ROW_HEIGHT = 17;
@@ -56,9 +57,11 @@ export class Lanes extends TimeChart<Data, Item> {
   protected readonly tallest = 300;
   protected readonly scrolls = true;
 
+  /** The row of the table to outline. */
+  @property({ attribute: false }) row: number | null = null;
+
   /** The labels of the lanes that show their first level only. */
   @state() private folded: ReadonlySet<string> = new Set();
-  @state() private chosenRow: number | null = null;
 
   readonly #details = new Latest<{ row: number; details: RowDetail[] }>(this);
   #shown: Data | null = null;
@@ -193,8 +196,8 @@ export class Lanes extends TimeChart<Data, Item> {
   }
 
   #choose(bar: number, { rows }: Data): void {
-    this.chosenRow = rows[bar] ?? null;
-    if (this.chosenRow !== null) this.owner.select({ row: this.chosenRow });
+    const row = rows[bar];
+    if (row !== undefined) this.owner.select({ row });
   }
 
   #toggleFold(lane: number, { lanes }: Data): void {
@@ -274,19 +277,20 @@ export class Lanes extends TimeChart<Data, Item> {
 
   #drawBars(painter: Painter, strip: Strip, data: Data): void {
     const placement = this.#placement(data);
+    const isGrouped = this.subject.view.groups.length > 0;
     const hidden = Math.floor((this.scrolled - strip.top - LANE_PADDING) / ROW_HEIGHT);
     const end = Math.min(hidden + 2 + this.size.height / ROW_HEIGHT, strip.rowCount);
     for (let depth = Math.max(hidden, 0); depth < end; depth++) {
       for (const bar of data.bars.in((data.firstRows[strip.lane] ?? 0) + depth)) {
         const box = this.#barBox(bar, strip, data, placement);
         const isFaded = this.selection !== null && !data.highlighted[bar];
-        const isMerged = (data.rowCounts[bar] ?? 1) > 1;
-        const hasRoom = box.right - box.left > 8 && !isMerged;
-        const color = painter.seriesColor(data.ranks[bar] ?? -1);
+        const hasRoom = box.right - box.left > 8;
+        const text = data.labels[bar] ?? '';
+        const rank = isGrouped ? (data.ranks[bar] ?? -1) : hashOf(text) % SERIES_COUNT;
+        const color = painter.seriesColor(rank);
         const fill = painter.tint(color, isFaded ? 0.15 : hasRoom ? 0.5 : 0.75);
-        const text = isMerged ? '' : (data.labels[bar] ?? '');
         painter.bar(box, fill, text, painter.color(isFaded ? 'muted' : 'text'));
-        if (data.rows[bar] === this.chosenRow) painter.outline(box, painter.color('accent'), 2);
+        if (data.rows[bar] === this.row) painter.outline(box, painter.color('accent'), 2);
       }
     }
   }

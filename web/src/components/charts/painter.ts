@@ -20,6 +20,16 @@ export function mix(color: string, share: number, other: string): string {
   return `color-mix(in srgb, ${color} ${String(Math.round(share * 100))}%, ${other})`;
 }
 
+/** For colours that a name keeps wherever it appears. */
+export function hashOf(name: string): number {
+  let hash = 0;
+  // The ends of a long name tell it from others well enough.
+  for (const glyph of name.slice(0, 32) + name.slice(-32)) {
+    hash = Math.imul(hash ^ glyph.charCodeAt(0), 0x01000193) >>> 0;
+  }
+  return hash;
+}
+
 export class Painter {
   readonly context: CanvasRenderingContext2D;
   readonly #style: CSSStyleDeclaration;

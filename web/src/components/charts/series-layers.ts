@@ -58,6 +58,8 @@ export function layersOf(series: SeriesResult): Layers {
     return base;
   };
   const layers = parts.map((part) => ({ ...part, bases: part.values.map(pile) }));
+  // One counter may dwarf the rest, so a selected line gets the whole height.
+  if (!stacked && highlight?.values.some(Boolean)) [low, high] = [0, 0];
   highlight?.values.forEach(reach);
   return { layers, low, high };
 }

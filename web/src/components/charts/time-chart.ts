@@ -11,6 +11,7 @@ import {
   isBrushed,
   panned,
   shareAt,
+  spanOf,
   zoomed,
   zoomedIn,
 } from './framing.js';
@@ -110,6 +111,21 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
   /** Goes over whatever else is drawn. */
   protected drawTime(painter: Painter): void {
     this.#drawAxis(painter);
+    this.#drawBrush(painter);
+    this.#drawBaselineRange(painter);
+  }
+
+  #drawBaselineRange(painter: Painter): void {
+    const range = spanOf(this.subject.view.baselineRange);
+    if (!range) return;
+    const box = { ...this.plot, left: this.xOf(range.start), right: this.xOf(range.end) };
+    painter.clipped(this.plot, () => {
+      painter.outline({ ...box, bottom: box.bottom + 1 }, painter.color('muted'));
+      painter.label('Baseline', { ...box, bottom: 18 }, painter.color('muted'));
+    });
+  }
+
+  #drawBrush(painter: Painter): void {
     const { range } = this.framing;
     if (!range || !isBrushed(this.framing)) return;
     const { plot } = this;

@@ -2,7 +2,7 @@
 
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { KeyPath, View } from '../../protocol/view.js';
+import type { FullView, KeyPath } from '../../protocol/view.js';
 import type { Analysis } from '../../state/analysis.js';
 import { expandLevels } from '../../state/expansion.js';
 import '../charts/charts-panel.js';
@@ -177,9 +177,9 @@ export class Workbench extends WorkspaceComponent {
 
   #renderCharts(analysis: Analysis) {
     const { session, info, result, selection } = analysis;
-    const onViewChange = ({ detail: { view } }: CustomEvent<{ view: View }>) => {
-      const isRange = JSON.stringify(view.range) !== JSON.stringify(analysis.view.range);
-      analysis.attempt(analysis.apply(view, { gesture: isRange ? 'range' : undefined }));
+    const onViewChange = ({ detail }: CustomEvent<Partial<FullView>>) => {
+      const gesture = 'range' in detail ? 'range' : undefined;
+      analysis.edit((view) => ({ ...view, ...detail }), { gesture });
     };
     const onSelect = ({ detail }: CustomEvent<{ path: KeyPath } | { row: number }>) =>
       'row' in detail
@@ -192,6 +192,7 @@ export class Workbench extends WorkspaceComponent {
       .result=${result}
       .isComputing=${analysis.isComputing}
       .selection=${selection?.path.length ? selection.path : null}
+      .row=${analysis.detailsRow ?? selection?.row ?? null}
       .theme=${this.theme}
       @tp-view-change=${onViewChange}
       @tp-select=${onSelect}
