@@ -73,14 +73,14 @@ Js<"Wire.DataSetOutline"> Outline(DataSetHandle& self) {
   }
   std::vector<std::string> table_ids;
   for (const Table& table : data.tables()) table_ids.push_back(table.descriptor().id);
-  return val(Object()
-                 .Set("files", files)
-                 .Set("formats", data.loader().settings().plugins)
-                 .Set("tableIds", table_ids)
-                 .Set("diagnostics", data.diagnostics())
-                 .Set("duration", data.duration())
-                 .Set("recording", data.recording())
-                 .Set("defaultPreset", data.default_preset()));
+  return ToJs(Object()
+                  .Set("files", files)
+                  .Set("formats", data.loader().settings().plugins)
+                  .Set("tableIds", table_ids)
+                  .Set("diagnostics", data.diagnostics())
+                  .Set("duration", data.duration())
+                  .Set("recording", data.recording())
+                  .Set("defaultPreset", data.default_preset()));
 }
 
 Outcome<"TableResult"> FindTable(DataSetHandle& self, const std::string& id) {

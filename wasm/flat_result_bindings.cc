@@ -27,12 +27,12 @@ struct ExporterHandle {
 
 struct FlatResultHandle {
   [[nodiscard]] Js<"Wire.FlatOutline"> Outline() const {
-    return val(Object()
-                   .Set("columns", result->columns)
-                   .Set("lineCount", result->line_count)
-                   .Set("notices", result->notices)
-                   .Set("failedCount", result->failed_count)
-                   .Set("newCount", result->new_count));
+    return ToJs(Object()
+                    .Set("columns", result->columns)
+                    .Set("lineCount", result->line_count)
+                    .Set("notices", result->notices)
+                    .Set("failedCount", result->failed_count)
+                    .Set("newCount", result->new_count));
   }
 
   [[nodiscard]] Outcome<"Wire.ColumnData[]"> Read(uint32_t first, uint32_t count) const {

@@ -56,14 +56,14 @@ struct TableHandle {
 
   [[nodiscard]] Js<"Wire.TableOutline"> Outline() const {
     const Table& table = result.table();
-    return val(Object()
-                   .Set("id", table.descriptor().id)
-                   .Set("label", table.descriptor().label)
-                   .Set("description", table.descriptor().description)
-                   .Set("rowCount", table.row_count())
-                   .Set("hasTime", table.roles().start != nullptr)
-                   .Set("hasLanes", table.roles().lane != nullptr)
-                   .Set("presets", table.presets()));
+    return ToJs(Object()
+                    .Set("id", table.descriptor().id)
+                    .Set("label", table.descriptor().label)
+                    .Set("description", table.descriptor().description)
+                    .Set("rowCount", table.row_count())
+                    .Set("hasTime", table.roles().start != nullptr)
+                    .Set("hasLanes", table.roles().lane != nullptr)
+                    .Set("presets", table.presets()));
   }
 
   [[nodiscard]] Js<"string[]"> ColumnNames() const {
