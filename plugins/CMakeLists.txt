@@ -9,6 +9,7 @@ tracepivot_plugin(perf)
 tracepivot_plugin(ftrace)
 tracepivot_plugin(collapsed)
 tracepivot_plugin(ninja)
+tracepivot_plugin(example)
 
 set(TRACEPIVOT_EXTRA_PLUGINS "" CACHE STRING "Folders of plugins from outside this repository")
 foreach(folder IN LISTS TRACEPIVOT_EXTRA_PLUGINS)
