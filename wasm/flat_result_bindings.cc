@@ -31,8 +31,10 @@ struct FlatResultHandle {
                     .Set("columns", result->columns)
                     .Set("lineCount", result->line_count)
                     .Set("notices", result->notices)
+                    .Set("checkedCount", result->checked_count)
                     .Set("failedCount", result->failed_count)
-                    .Set("newCount", result->new_count));
+                    .Set("newCount", result->new_count)
+                    .Set("removedCount", result->removed_count));
   }
 
   [[nodiscard]] Outcome<"Wire.ColumnData[]"> Read(uint32_t first, uint32_t count) const {

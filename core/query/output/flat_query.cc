@@ -80,6 +80,7 @@ class FlatLines final : public FlatResult {
     }
     if (!fail_if_) co_return Status();
 
+    checked_count = static_cast<uint32_t>(groups_.size());
     co_await tree_->EvaluateInSteps(fail_if_, groups_, passes);
     for (size_t i = 0; i < groups_.size(); ++i) {
       const GroupTree::Node& node = (*tree_)[groups_[i]];
@@ -89,7 +90,7 @@ class FlatLines final : public FlatResult {
         ++failed_count;
       } else if (groups_[i] != kRootNode && (is_new || node.row_count == 0)) {
         verdicts_[groups_[i]] = is_new ? kNew : kRemoved;
-        new_count += is_new ? 1 : 0;
+        ++(is_new ? new_count : removed_count);
       }
     }
     std::erase_if(groups_, [this](NodeId group) { return !verdicts_.contains(group); });

@@ -36,8 +36,10 @@ class FlatResult {
   uint32_t line_count = 0;
   std::vector<std::string> notices;
   // With `fail_if`. They count past the limit too.
+  uint32_t checked_count = 0;
   uint32_t failed_count = 0;
   uint32_t new_count = 0;
+  uint32_t removed_count = 0;
 };
 
 }  // namespace tracepivot
