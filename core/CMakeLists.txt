@@ -19,3 +19,4 @@ core_module_for_plugins(rows trace)
 
 core_module(query table)
 core_module(engine query ingest)
+core_module(host trace)

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS "*.cc")
 add_executable(tracepivot ${sources})
 set_target_properties(tracepivot PROPERTIES SUFFIX ".mjs" RUNTIME_OUTPUT_DIRECTORY
                                                           "${CMAKE_BINARY_DIR}")
-target_link_libraries(tracepivot PRIVATE built_in_plugins core_engine embind)
+target_link_libraries(tracepivot PRIVATE built_in_plugins core_engine core_host embind)
 # Nothing here runs once per row.
 target_compile_options(tracepivot PRIVATE -Oz)
 

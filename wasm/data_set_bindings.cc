@@ -6,7 +6,9 @@
 
 #include "plugins/built_in_plugins.h"
 #include "wasm/from_js.h"
+#include "wasm/host_table_bindings.h"
 #include "wasm/memory_budget.h"
+#include "wasm/script_plugin.h"
 #include "wasm/table_bindings.h"
 #include "wasm/to_js.h"
 
@@ -21,9 +23,12 @@ Result<std::string> Inflate(std::string_view compressed, size_t max_bytes) {
       .transform(BytesFromJs);
 }
 
-Outcome<"DataSet"> CreateDataSet(const Js<"[name: string, value: string][]">& options) {
+Outcome<"DataSet"> CreateDataSet(const Js<"[name: string, value: string][]">& options,
+                                 const Js<"Wire.ScriptPlugin[]">& plugins) {
   return Attempt([&]() -> Result<val> {
-    LoaderSettings settings{.plugins = BuiltInPlugins(), .inflate = Inflate};
+    LoaderSettings settings{.inflate = Inflate};
+    for (const val& plugin : plugins) settings.plugins.push_back(PluginFromJs(plugin));
+    settings.plugins.append_range(BuiltInPlugins());
     for (const val& option : options) {
       settings.options[option[0].as<std::string>()] = option[1].as<std::string>();
     }
@@ -59,6 +64,15 @@ Outcome<"void"> EndFile(DataSetHandle& self) {
     self.data->loader().EndFile();
     return val();
   });
+}
+
+// For a table that is not read from bytes.
+void AddFile(DataSetHandle& self, const std::string& name) {
+  self.data->workspace().AddFile(name).format = "table";
+}
+
+Outcome<"HostTable"> AddTable(DataSetHandle& self, const Js<"Wire.HostTableOutline">& outline) {
+  return Attempt([&] { return AddHostTable(self.data->workspace(), outline); });
 }
 
 Outcome<"void"> Finish(DataSetHandle& self) {
@@ -101,13 +115,15 @@ Outcome<"Wire.Preset"> FindPreset(DataSetHandle& self, const std::string& name,
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(data_sets) {
-  emscripten::function("createDataSet(importOptions)", &CreateDataSet);
+  emscripten::function("createDataSet(importOptions, plugins)", &CreateDataSet);
   emscripten::class_<DataSetHandle>("DataSet")
       .function("beginFile(name)", &BeginFile)
       .function("chunkBuffer", &ChunkBuffer)
       .function("feed(size)", &Feed)
       .function("report(kind, message, severity)", &Report)
       .function("endFile", &EndFile)
+      .function("addFile(name)", &AddFile)
+      .function("addTable(outline)", &AddTable)
       .function("finish", &Finish)
       .function("outline", &Outline)
       .function("findTable(id)", &FindTable)

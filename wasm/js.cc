@@ -1,6 +1,8 @@
 #include "wasm/js.h"
 
 #include <deque>
+#include <new>
+#include <utility>
 
 #include "core/engine/task.h"
 #include "wasm/memory_budget.h"
@@ -18,6 +20,11 @@ val ErrorToJs(const Error& error) {
       .Set("code", kErrorCodes[static_cast<size_t>(error.code)])
       .Set("message", error.message)
       .Set("location", error.location);
+}
+
+std::optional<Error>& Interruption() {
+  static std::optional<Error> error;
+  return error;
 }
 
 void Connect(const Js<"Wire.Host">& host) { Host() = host; }
@@ -38,7 +45,14 @@ val Attempt(const std::function<Result<val>()>& work) {
     TP_ASSIGN_OR_RETURN(value, work());
     return {};
   });
-  return status ? Object().Set("value", value) : Object().Set("error", ErrorToJs(status.error()));
+  const std::optional<Error> cause = std::exchange(Interruption(), std::nullopt);
+  if (status && !cause) return Object().Set("value", value);
+  return Object().Set("error", ErrorToJs(cause ? *cause : status.error()));
+}
+
+void Interrupt(Error error) {
+  Interruption() = std::move(error);
+  throw std::bad_alloc();
 }
 
 Result<val> FromOutcome(const val& outcome) {

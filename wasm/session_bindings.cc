@@ -6,6 +6,7 @@
 #include "wasm/data_set_bindings.h"
 #include "wasm/flat_result_bindings.h"
 #include "wasm/from_js.h"
+#include "wasm/script_values.h"
 #include "wasm/table_bindings.h"
 #include "wasm/to_js.h"
 
@@ -38,6 +39,15 @@ class SessionHandle {
   }
 
   void CloseBaseline() { SetBaseline({}); }
+
+  Outcome<"void"> DefineColumn(const std::string& table,
+                               const Js<"Wire.ColumnConfiguration">& configuration,
+                               const Js<"Wire.Composition">& composition) {
+    return Attempt([&] {
+      return ToJs(session_->DefineColumn(table, ConfigurationFromJs(configuration),
+                                         CompositionFromJs(composition)));
+    });
+  }
 
   Started<"Wire.ViewOutline"> SetView(const std::string& view) {
     const auto to_js = [data = data_](const ViewResult& result) -> val {
@@ -169,6 +179,7 @@ EMSCRIPTEN_BINDINGS(sessions) {
       .constructor<const DataSetHandle&>()
       .function("setBaseline(baseline)", &SessionHandle::SetBaseline)
       .function("closeBaseline", &SessionHandle::CloseBaseline)
+      .function("defineColumn(table, configuration, composition)", &SessionHandle::DefineColumn)
       .function("setView(viewJson)", &SessionHandle::SetView)
       .function("page(first, count)", &SessionHandle::ReadPage)
       .function("pathOf(line)", &SessionHandle::PathOf)

@@ -13,14 +13,37 @@ export interface ClassHandle {
   [Symbol.dispose](): void;
   clone(): this;
 }
+export interface ColumnValues extends ClassHandle {
+}
+
+export interface ColumnBuilder extends ClassHandle {
+  build(): void;
+}
+
+export interface ChainBuilder extends ColumnBuilder {
+  withToggle(name: Wire.VariantName, values: ColumnValues): ChainBuilder;
+  withToggledModes(label: EmbindString, addModes: (builder: ModesBuilder) => void): ColumnBuilder;
+}
+
+export interface RootColumnBuilder extends ChainBuilder {
+  withModes(baseName: Wire.VariantName, addChain: ((builder: ChainBuilder) => void) | undefined): ModesBuilder;
+}
+
+export interface ModesBuilder extends ColumnBuilder {
+  withMode(name: Wire.VariantName, values: ColumnValues, addChain: ((builder: ChainBuilder) => void) | undefined): ModesBuilder;
+  withDefaultMode(nameOrGuid: EmbindString): ColumnBuilder;
+}
+
 export interface DataSet extends ClassHandle {
   chunkBuffer(): Uint8Array;
   endFile(): Wire.Outcome<void>;
+  addTable(outline: Wire.HostTableOutline): Wire.Outcome<HostTable>;
   finish(): Wire.Outcome<void>;
   outline(): Wire.DataSetOutline;
   feed(size: number): Wire.Outcome<boolean>;
   beginFile(name: EmbindString): Wire.Outcome<void>;
   report(kind: EmbindString, message: EmbindString, severity: Wire.Severity): void;
+  addFile(name: EmbindString): void;
   findTable(id: EmbindString): Wire.Outcome<TableResult>;
   findPreset(name: EmbindString, tableId: EmbindString): Wire.Outcome<Wire.Preset>;
 }
@@ -34,6 +57,19 @@ export interface FlatResult extends ClassHandle {
   outline(): Wire.FlatOutline;
   export(format: Wire.TextFormat): Wire.Outcome<Exporter>;
   read(first: number, count: number): Wire.Outcome<Wire.ColumnData[]>;
+}
+
+export interface TableBuilder extends ClassHandle {
+  addColumn(configuration: Wire.ColumnConfiguration, values: ColumnValues, addVariants: (builder: RootColumnBuilder) => void): void;
+}
+
+export interface HostTable extends ClassHandle {
+  clippedDurations(): ColumnValues;
+  dropStaged(): void;
+  addStartColumn(builder: TableBuilder, configuration: Wire.ColumnConfiguration): void;
+  addRows(count: number): Wire.Outcome<void>;
+  stage(key: EmbindString, values: Wire.EncodedValues): Wire.Outcome<void>;
+  values(key: EmbindString): ColumnValues;
 }
 
 export interface Task extends ClassHandle {
@@ -56,6 +92,7 @@ export interface Session extends ClassHandle {
   filterFor(line: number, column: number, exclude: boolean): Wire.Outcome<string | null>;
   drillDown(line: number): Wire.Outcome<Wire.FullView>;
   hottestPath(line: number): Wire.Started<Wire.KeyPath>;
+  defineColumn(table: EmbindString, configuration: Wire.ColumnConfiguration, composition: Wire.Composition): Wire.Outcome<void>;
   setView(viewJson: EmbindString): Wire.Started<Wire.ViewOutline>;
   find(text: EmbindString, after: number): Wire.Started<Wire.Match | null>;
   checkFormula(formula: EmbindString, use: Wire.FormulaUse): Wire.Started<Wire.FormulaPreview>;
@@ -89,10 +126,18 @@ export interface TableResult extends ClassHandle {
 }
 
 interface EmbindModule {
-  createDataSet(importOptions: [name: string, value: string][]): Wire.Outcome<DataSet>;
+  ColumnValues: {};
+  ColumnBuilder: {};
+  ChainBuilder: {};
+  RootColumnBuilder: {};
+  ModesBuilder: {};
+  createDataSet(importOptions: [name: string, value: string][], plugins: Wire.ScriptPlugin[]): Wire.Outcome<DataSet>;
   DataSet: {};
   Exporter: {};
   FlatResult: {};
+  composedValues(composition: Wire.Composition): ColumnValues;
+  TableBuilder: {};
+  HostTable: {};
   functions(): Wire.FunctionInfo[];
   Task: {};
   Session: {
