@@ -4,6 +4,7 @@ import { TracepivotError } from '../protocol/errors.js';
 import { cancelled, errorFrom, messageOf } from '../protocol/messages.js';
 import type { Reply, Request, WorkerCalls } from '../protocol/messages.js';
 import type { OpenOptions } from '../protocol/session.js';
+import type { StartedWorker } from './start-worker.js';
 
 interface CallOptions extends Pick<OpenOptions, 'signal' | 'onProgress'> {
   transfer?: Transferable[];
@@ -20,8 +21,10 @@ export class Connection {
   #nextId = 0;
   #ended: TracepivotError | null = null;
 
-  constructor(worker: Worker) {
+  constructor({ worker, lock }: StartedWorker) {
     this.#worker = worker;
+    // A worker that the browser ends, for memory say, raises no event. But it lets go of its lock.
+    if (lock) navigator.locks.request(lock, () => this.#die('Its worker ended.')).catch(() => {});
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#receive(data);
     worker.onmessageerror = () => this.#die('Its answer could not be read.');
     worker.onerror = (event) => {

@@ -1,7 +1,7 @@
 // Opens a data set in a worker of its own, and gives the page a Session for it.
 
 import type { DataSetInfo } from '../protocol/data-set.js';
-import { cancelled } from '../protocol/messages.js';
+import { cancelled, FORWARDED_CALLS } from '../protocol/messages.js';
 import type { ForwardedCall, SessionOptions, WorkerCalls } from '../protocol/messages.js';
 import type { ExportFormat } from '../protocol/results.js';
 import type { Session, Source } from '../protocol/session.js';
@@ -65,35 +65,22 @@ function exportStream(connection: Connection, view: View, format: ExportFormat) 
 }
 
 function sessionOver(connection: Connection, info: DataSetInfo): Session {
-  const forward =
-    <Method extends ForwardedCall>(method: Method) =>
-    (...args: Parameters<WorkerCalls[Method]>) =>
-      connection.call(method, args);
+  const forwarded = FORWARDED_CALLS.map((method) => [
+    method,
+    (...args: Parameters<WorkerCalls[ForwardedCall]>) => connection.call(method, args),
+  ]);
   return {
+    ...(Object.fromEntries(forwarded) as Pick<Session, ForwardedCall>),
     info,
     async openBaseline(given, { importOptions, ...options } = {}) {
       const { sources, transfer } = await prepare(given);
       const settings = { importOptions };
       return connection.call('openBaseline', [sources, settings], { ...options, transfer });
     },
-    closeBaseline: forward('closeBaseline'),
     setView: (view, signal) => connection.call('setView', [view], { signal }),
-    page: forward('page'),
-    pathOf: forward('pathOf'),
-    lineOf: forward('lineOf'),
-    rowOf: forward('rowOf'),
-    hottestPath: forward('hottestPath'),
-    find: forward('find'),
-    explain: forward('explain'),
-    rowDetails: forward('rowDetails'),
-    filterFor: forward('filterFor'),
-    drillDown: forward('drillDown'),
     series: (request, signal) => connection.call('series', [request], { signal }),
     lanes: (request, signal) => connection.call('lanes', [request], { signal }),
     flame: (request, signal) => connection.call('flame', [request], { signal }),
-    checkFormula: forward('checkFormula'),
-    functions: forward('functions'),
-    comparisonOf: forward('comparisonOf'),
     query: (view, { limit, signal } = {}) => connection.call('query', [view, limit], { signal }),
     export: (view, format) => exportStream(connection, view, format),
     close: () => connection.close(),

@@ -2,23 +2,28 @@ import { TracepivotError } from '../protocol/errors.js';
 import type { Reply } from '../protocol/messages.js';
 import { workerUrl } from './assets.js';
 
+export interface StartedWorker {
+  worker: Worker;
+  lock: string | null;
+}
+
 /** Until the script has run, messages to the worker would be lost. */
-async function whenReady(create: () => Worker): Promise<Worker> {
+async function whenReady(create: () => Worker): Promise<StartedWorker> {
   const worker = create();
-  const ready = await new Promise<boolean>((resolve) => {
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => resolve(data.kind === 'ready');
+  const first = await new Promise<Reply | null>((resolve) => {
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => resolve(data);
     worker.onerror = (event) => {
       event.preventDefault();
-      resolve(false);
+      resolve(null);
     };
   });
-  if (ready) return worker;
+  if (first?.kind === 'ready') return { worker, lock: first.lock };
   worker.terminate();
   throw new Error('The worker did not start.');
 }
 
 /** Under `worker-src blob:` a static import is blocked, and a dynamic one is not. */
-async function startThroughBlob(script: URL): Promise<Worker> {
+async function startThroughBlob(script: URL): Promise<StartedWorker> {
   const code = `import(${JSON.stringify(script.href)}).catch(() => postMessage({ kind: 'dead' }))`;
   const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   try {
@@ -29,7 +34,7 @@ async function startThroughBlob(script: URL): Promise<Worker> {
 }
 
 /** Browsers start a worker from the page's own origin only, so others go through a blob. */
-export async function startWorker(): Promise<Worker> {
+export async function startWorker(): Promise<StartedWorker> {
   const script = workerUrl();
   try {
     if (script.origin !== location.origin || !script.protocol.startsWith('http')) {

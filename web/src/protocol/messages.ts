@@ -14,10 +14,28 @@ export interface SessionOptions extends OpenOptions {
 }
 
 /** The session's calls that cross as they are. The worker passes a signal after the arguments. */
-export type ForwardedCall = Exclude<
-  keyof Session,
-  'info' | 'openBaseline' | 'query' | 'export' | 'close'
->;
+export const FORWARDED_CALLS = [
+  'closeBaseline',
+  'setView',
+  'page',
+  'pathOf',
+  'lineOf',
+  'rowOf',
+  'hottestPath',
+  'find',
+  'explain',
+  'rowDetails',
+  'filterFor',
+  'drillDown',
+  'series',
+  'lanes',
+  'flame',
+  'checkFormula',
+  'functions',
+  'comparisonOf',
+] as const;
+
+export type ForwardedCall = (typeof FORWARDED_CALLS)[number];
 
 type Settings = Omit<SessionOptions, 'signal' | 'onProgress'>;
 
@@ -45,7 +63,8 @@ export type Request =
   | { kind: 'abort'; id: number };
 
 export type Reply =
-  | { kind: 'ready' }
+  /** The worker holds the lock, where there are locks, for as long as it lives. */
+  | { kind: 'ready'; lock: string | null }
   | { kind: 'progress'; id: number; progress: Progress }
   | { kind: 'value'; id: number; value: unknown }
   | { kind: 'error'; id: number; error: ErrorData }
@@ -53,8 +72,11 @@ export type Reply =
   | { kind: 'dead'; message: string };
 
 export function messageOf(thrown: unknown): string {
-  const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return message.replace(/\s*\n\s*/g, ' ');
+  try {
+    return String(thrown instanceof Error ? thrown.message : thrown).replace(/[\r\n]+\s*/g, ' ');
+  } catch {
+    return 'It threw a value that has no text.';
+  }
 }
 
 export function errorData(thrown: unknown): ErrorData {

@@ -3,20 +3,17 @@
 import type * as Wasm from '#wasm';
 import type { DataSetInfo } from '../protocol/data-set.js';
 import { TracepivotError } from '../protocol/errors.js';
-import { cancelled, messageOf } from '../protocol/messages.js';
+import { cancelled } from '../protocol/messages.js';
 import type * as Results from '../protocol/results.js';
 import type { OpenOptions, Session } from '../protocol/session.js';
 import type { KeyPath, View } from '../protocol/view.js';
+import { asTracepivotError, count, placeOf, viewJson } from './arguments.js';
 import { batchesOf, rowsOf } from './column-data.js';
 import { describeColumns, describeDataSet } from './describe.js';
 import { EXPORT_FORMATS, exportPieces } from './export.js';
 import { streamOfChunks, type Chunks } from './input/content.js';
-import type { ByteSource, TableSource } from './input/sources.js';
-import { loadDataSet } from './load.js';
 import { consume, finish, throwIfAborted, unwrap, type Runtime } from './runtime.js';
 import type { FlatOptions, Outcome, Started } from './wire.js';
-
-const MAX_COUNT = 2 ** 32 - 1;
 
 export interface Opened {
   runtime: Runtime;
@@ -24,37 +21,32 @@ export interface Opened {
   session: Wasm.Session;
 }
 
-/** Turns a caller's source into one that can be read. */
-export type Resolver<Input> = (source: Input) => ByteSource | TableSource;
+export type Load<Source> = (
+  runtime: Runtime,
+  sources: Source[],
+  options: OpenOptions,
+) => Promise<Wasm.DataSet>;
 
-/** Embind would wrap a number that does not fit. */
-export function count(value: number, name: string): number {
-  if (value === Infinity || (Number.isInteger(value) && value >= 0)) {
-    return Math.min(value, MAX_COUNT);
-  }
-  throw new TracepivotError('input', `\`${name}\` must be a whole number that is not negative.`);
-}
-
-export function viewJson(view: object): string {
-  try {
-    const digits = (_: string, value: unknown) => (typeof value === 'bigint' ? `${value}` : value);
-    return JSON.stringify(view ?? null, digits);
-  } catch (thrown) {
-    throw new TracepivotError('view', `The view is not plain data: ${messageOf(thrown)}`);
-  }
-}
-
-export class EngineSession<Input> implements Omit<Session, 'openBaseline'> {
+export class EngineSession<Source> implements Omit<Session, 'openBaseline'> {
   /** Or why it is no longer open. Letting go of it frees the module's whole heap. */
   #state: Opened | TracepivotError;
-  readonly #resolve: Resolver<Input>;
+  readonly #load: Load<Source>;
   #info: DataSetInfo | undefined;
   #newestView = 0;
   #newestBaseline = 0;
 
-  constructor(runtime: Runtime, data: Wasm.DataSet, resolve: Resolver<Input>) {
+  private constructor(runtime: Runtime, data: Wasm.DataSet, load: Load<Source>) {
     this.#state = { runtime, data, session: new runtime.wasm.Session(data) };
-    this.#resolve = resolve;
+    this.#load = load;
+  }
+
+  static async open<Source>(
+    runtime: Runtime,
+    load: Load<Source>,
+    sources: Source[],
+    options: OpenOptions,
+  ) {
+    return new EngineSession(runtime, await load(runtime, sources, options), load);
   }
 
   get info(): DataSetInfo {
@@ -81,10 +73,10 @@ export class EngineSession<Input> implements Omit<Session, 'openBaseline'> {
     }
   }
 
-  openBaseline(sources: Input[], options: OpenOptions = {}): Promise<DataSetInfo> {
+  openBaseline(sources: Source[], options: OpenOptions = {}): Promise<DataSetInfo> {
     const turn = ++this.#newestBaseline;
     return this.guard(async ({ runtime }) =>
-      consume(await loadDataSet(runtime, sources.map(this.#resolve), options), (baseline) => {
+      consume(await this.#load(runtime, sources, options), (baseline) => {
         if (turn !== this.#newestBaseline) throw cancelled();
         this.opened.session.setBaseline(baseline);
         return describeDataSet(runtime, baseline);
@@ -155,15 +147,24 @@ export class EngineSession<Input> implements Omit<Session, 'openBaseline'> {
   }
 
   series(request: Results.SeriesRequest, signal?: AbortSignal) {
-    return this.#run((session) => session.series({ ...request, ...placeOf(request) }), signal);
+    return this.#run((session) => {
+      const size = { buckets: count(request.buckets, 'buckets'), top: count(request.top, 'top') };
+      return session.series({ ...size, ...placeOf(request) });
+    }, signal);
   }
 
   lanes(request: Results.LanesRequest, signal?: AbortSignal) {
-    return this.#run((session) => session.lanes({ ...request, ...placeOf(request) }), signal);
+    return this.#run(
+      (session) => session.lanes({ pixels: count(request.pixels, 'pixels'), ...placeOf(request) }),
+      signal,
+    );
   }
 
-  flame({ root = [], minShare }: Results.FlameRequest, signal?: AbortSignal) {
-    return this.#run((session) => session.flame({ root: [...root], minShare }), signal);
+  flame(request: Results.FlameRequest, signal?: AbortSignal) {
+    return this.#run((session) => {
+      const { root = [], minShare } = request;
+      return session.flame({ root: [...root], minShare });
+    }, signal);
   }
 
   checkFormula(formula: string, use: Results.FormulaUse) {
@@ -252,21 +253,4 @@ export class EngineSession<Input> implements Omit<Session, 'openBaseline'> {
     if (error.code === 'internal') this.#state = error;
     return error;
   }
-}
-
-/** Copies what C++ would read from a request, so that a wrong shape throws here and not there. */
-function placeOf({ window, highlight }: Pick<Results.LanesRequest, 'window' | 'highlight'>) {
-  return {
-    window: window && { start: BigInt(window.start), end: BigInt(window.end) },
-    highlight: highlight && [...highlight],
-  };
-}
-
-/** A wrong argument is refused before it reaches C++. Anything else is a fault of the engine. */
-export function asTracepivotError(thrown: unknown): TracepivotError {
-  if (thrown instanceof TracepivotError) return thrown;
-  if (thrown instanceof TypeError || (thrown instanceof Error && thrown.name === 'BindingError')) {
-    return new TracepivotError('input', `An argument is wrong: ${messageOf(thrown)}`);
-  }
-  return new TracepivotError('internal', `This is a fault in Tracepivot: ${messageOf(thrown)}`);
 }

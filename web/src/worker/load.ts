@@ -4,13 +4,18 @@ import type { DataSet } from '#wasm';
 import { TracepivotError } from '../protocol/errors.js';
 import { messageOf } from '../protocol/messages.js';
 import type { OpenOptions } from '../protocol/session.js';
+import { sourceName } from '../protocol/sources.js';
 import { ReadFault } from './input/content.js';
 import { Meter } from './input/meter.js';
 import { NETWORK_FAULT, type ByteSource, type TableSource } from './input/sources.js';
 import { failedFile, unpack, type PlainFile } from './input/unpack.js';
+import { PLUGIN_FAULT, scriptPlugin, type LoadedPlugins, type PluginHost } from './plugins.js';
 import { STEP_MILLISECONDS, throwIfAborted, unwrap, type Runtime } from './runtime.js';
+import { HostTables } from './tables/host-tables.js';
 
 const PROGRESS_MILLISECONDS = 50;
+
+export type Input = ByteSource | TableSource;
 
 function asFault(thrown: unknown): ReadFault {
   if (thrown instanceof TracepivotError || thrown instanceof WebAssembly.RuntimeError) throw thrown;
@@ -18,23 +23,63 @@ function asFault(thrown: unknown): ReadFault {
   return new ReadFault('read_failed', `Reading it failed: ${messageOf(thrown)}`);
 }
 
-class Import {
+class Import implements PluginHost {
+  readonly data: DataSet;
+  readonly tables: HostTables;
+  readonly importOptions: Record<string, string>;
+  fileName = '';
   readonly #runtime: Runtime;
-  readonly #data: DataSet;
   readonly #options: OpenOptions;
+  readonly #inputs: Input[];
   readonly #meter: Meter;
+  /** The plugins that did not load, until the first file has taken them as diagnostics. */
+  readonly #unreported: string[];
   #pausedAt = performance.now();
   #reportedAt = -Infinity;
-  firstFault: ReadFault | undefined;
+  /** The likely cause if nothing opens, when that is not the files' content. */
+  #cause: TracepivotError | undefined;
 
-  constructor(runtime: Runtime, data: DataSet, sources: ByteSource[], options: OpenOptions) {
+  constructor(runtime: Runtime, plugins: LoadedPlugins, inputs: Input[], options: OpenOptions) {
     this.#runtime = runtime;
-    this.#data = data;
     this.#options = options;
-    this.#meter = new Meter(sources);
+    this.#inputs = inputs;
+    this.#meter = new Meter(inputs.filter((input) => 'open' in input));
+    this.#unreported = [...plugins.failures];
+    for (const failure of plugins.failures) this.reportPluginFault(failure);
+    const chosen = Object.entries(options.importOptions ?? {});
+    this.importOptions = Object.fromEntries(chosen);
+    const created = runtime.wasm.createDataSet(
+      chosen.map(([name, value]) => [name, String(value)]),
+      plugins.loaded.map((plugin) => scriptPlugin(plugin, this)),
+    );
+    if (created.error && this.#cause) throw this.#cause;
+    this.data = unwrap(created);
+    this.tables = new HostTables(runtime.wasm, this.data);
   }
 
-  async readSource(source: ByteSource): Promise<void> {
+  reportPluginFault(message: string): void {
+    this.#cause ??= new TracepivotError('plugin', message);
+  }
+
+  async run(): Promise<void> {
+    for (const input of this.#inputs) {
+      if ('open' in input) {
+        await this.#readSource(input);
+      } else {
+        this.data.addFile(sourceName(input));
+        this.tables.add(input.table);
+      }
+    }
+    this.#reportProgress();
+    throwIfAborted(this.#options.signal);
+    // Asking again will give the whole of it, which is better than showing a part.
+    if (this.#cause?.code === 'network' && this.#inputs.length === 1) throw this.#cause;
+    const finished = this.data.finish();
+    if (finished.error && this.#cause) throw this.#cause;
+    unwrap(finished);
+  }
+
+  async #readSource(source: ByteSource): Promise<void> {
     try {
       for await (const file of this.#filesOf(source)) {
         await this.#readFile(file);
@@ -45,14 +90,9 @@ class Import {
     }
   }
 
-  reportProgress(file: string): void {
-    this.#reportedAt = performance.now();
-    this.#options.onProgress?.(this.#meter.progress(file));
-  }
-
   async *#filesOf(source: ByteSource): AsyncIterable<PlainFile> {
     try {
-      const opened = await source.open(this.#options.signal ?? new AbortController().signal);
+      const opened = await source.open(this.#options.signal);
       yield* unpack(source.name, this.#meter.measure(opened), this.#runtime.platform);
     } catch (thrown) {
       yield failedFile(source.name, thrown);
@@ -60,67 +100,71 @@ class Import {
   }
 
   async #readFile(file: PlainFile): Promise<void> {
-    unwrap(this.#data.beginFile(file.name));
+    unwrap(this.data.beginFile((this.fileName = file.name)));
+    const failures = this.#unreported.splice(0);
+    if (failures.length > 0) this.data.report(PLUGIN_FAULT, failures.join(' '), 'warning');
     try {
       for await (const chunk of file.chunks) {
         this.#meter.addUnpacked(chunk.length);
-        if (!(await this.#feed(chunk, file.name))) break;
+        if (!(await this.#feed(chunk))) break;
       }
     } catch (thrown) {
-      const fault = asFault(thrown);
-      this.firstFault ??= fault;
-      this.#data.report(fault.kind, fault.message, fault.severity);
+      const { kind, message, severity } = asFault(thrown);
+      if (kind === NETWORK_FAULT && this.#cause?.code !== 'network') {
+        this.#cause = new TracepivotError('network', message);
+      }
+      this.data.report(kind, message, severity);
     }
     throwIfAborted(this.#options.signal);
-    unwrap(this.#data.endFile());
+    unwrap(this.data.endFile());
   }
 
   /** Returns whether the importer wants more. */
-  async #feed(chunk: Uint8Array, name: string): Promise<boolean> {
+  async #feed(chunk: Uint8Array): Promise<boolean> {
     let rest = chunk;
     do {
-      if (performance.now() - this.#reportedAt > PROGRESS_MILLISECONDS) this.reportProgress(name);
+      if (performance.now() - this.#reportedAt > PROGRESS_MILLISECONDS) this.#reportProgress();
       if (performance.now() - this.#pausedAt > STEP_MILLISECONDS) {
         await this.#runtime.platform.nextTurn();
         this.#pausedAt = performance.now();
       }
       throwIfAborted(this.#options.signal);
       // A view of the heap does not survive the heap's growth.
-      const buffer = this.#data.chunkBuffer();
+      const buffer = this.data.chunkBuffer();
       const piece = rest.subarray(0, buffer.length);
       rest = rest.subarray(piece.length);
       buffer.set(piece);
-      if (piece.length > 0 && !unwrap(this.#data.feed(piece.length))) return false;
+      if (piece.length > 0 && !unwrap(this.data.feed(piece.length))) return false;
     } while (rest.length > 0);
     return true;
+  }
+
+  #reportProgress(): void {
+    this.#reportedAt = performance.now();
+    try {
+      this.#options.onProgress?.(this.#meter.progress(this.fileName));
+    } catch (thrown) {
+      throw new TracepivotError('input', `\`onProgress\` threw: ${messageOf(thrown)}`);
+    }
   }
 }
 
 /** The caller owns the handle. */
 export async function loadDataSet(
   runtime: Runtime,
-  sources: (ByteSource | TableSource)[],
+  plugins: LoadedPlugins,
+  inputs: Input[],
   options: OpenOptions,
 ): Promise<DataSet> {
-  if (sources.length === 0) throw new TracepivotError('input', 'There are no files to open.');
-  const importOptions = Object.entries(options.importOptions ?? {});
-  const data = unwrap(runtime.wasm.createDataSet(importOptions));
+  if (inputs.length === 0) throw new TracepivotError('input', 'There are no files to open.');
+  const reading = new Import(runtime, plugins, inputs, options);
   try {
-    const files = sources.filter((source) => 'open' in source);
-    const reading = new Import(runtime, data, files, options);
-    for (const source of files) await reading.readSource(source);
-    reading.reportProgress(files.at(-1)?.name ?? '');
-    const fault = reading.firstFault;
-    const networkError =
-      fault?.kind === NETWORK_FAULT ? new TracepivotError('network', fault.message) : null;
-    // Asking again will give the whole of it, which is better than showing a part.
-    if (networkError && sources.length === 1) throw networkError;
-    const finished = data.finish();
-    if (networkError && finished.error) throw networkError;
-    unwrap(finished);
-    return data;
+    await reading.run();
+    return reading.data;
   } catch (thrown) {
-    data.delete();
+    reading.data.delete();
     throw thrown;
+  } finally {
+    reading.tables.delete();
   }
 }

@@ -7,7 +7,17 @@ function post(reply: Reply, transfer: Transferable[] = []): void {
   postMessage(reply, { transfer });
 }
 
+/** There are no locks on an insecure or opaque origin. */
+function holdLock(): Promise<string | null> {
+  const name = `tracepivot-worker-${crypto.getRandomValues(new Uint32Array(2)).join('-')}`;
+  return new Promise((resolve) => {
+    if (!('locks' in navigator)) return resolve(null);
+    const holdForEver = () => new Promise(() => resolve(name));
+    navigator.locks.request(name, holdForEver).catch(() => resolve(null));
+  });
+}
+
 const server = new Server(post);
 addEventListener('message', ({ data }: MessageEvent<Request>) => void server.receive(data));
 addEventListener('messageerror', () => post({ kind: 'dead', message: 'A request was lost.' }));
-post({ kind: 'ready' });
+void holdLock().then((lock) => post({ kind: 'ready', lock }));

@@ -1,27 +1,41 @@
 import type { SessionOptions } from '../protocol/messages.js';
-import { asTracepivotError, EngineSession, type Resolver } from './engine-session.js';
-import { loadDataSet } from './load.js';
+import type { Plugin } from '../protocol/plugin.js';
+import { asTracepivotError } from './arguments.js';
+import { EngineSession, type Load } from './engine-session.js';
+import { loadDataSet, type Input } from './load.js';
 import type { Platform } from './platform.js';
+import { loadPlugins, type LoadedPlugins } from './plugins.js';
 import { startRuntime } from './runtime.js';
 
-/** Where the engine runs. */
-export interface Environment<Input> {
+/** Where the engine runs, and the kind of `Source` that it can read there. */
+export interface Environment<Source> {
   platform: Platform;
   engine: () => Promise<WebAssembly.Module>;
-  resolve: Resolver<Input>;
+  resolve: (source: Source) => Input;
 }
 
+type Options = Omit<SessionOptions, 'plugins'> & { plugins?: (string | Plugin)[] };
+
 /** Each data set has its own instance of the module, so that closing it gives all memory back. */
-export async function openEngineSession<Input>(
-  { platform, engine, resolve }: Environment<Input>,
-  sources: Input[],
-  options: SessionOptions,
-): Promise<EngineSession<Input>> {
+export async function openEngineSession<Source>(
+  { platform, engine, resolve }: Environment<Source>,
+  sources: Source[],
+  options: Options,
+): Promise<EngineSession<Source>> {
   try {
-    const resolved = sources.map(resolve);
     const runtime = await startRuntime(await engine(), platform, options.memoryBudget);
-    return new EngineSession(runtime, await loadDataSet(runtime, resolved, options), resolve);
+    const plugins = await loadPlugins(options.plugins ?? []);
+    return await EngineSession.open(runtime, loaderFor(plugins, resolve), sources, options);
   } catch (thrown) {
     throw asTracepivotError(thrown);
   }
+}
+
+/** It must not hold on to the runtime, or a closed session would keep the heap. */
+function loaderFor<Source>(
+  plugins: LoadedPlugins,
+  resolve: (source: Source) => Input,
+): Load<Source> {
+  return (runtime, sources, options) =>
+    loadDataSet(runtime, plugins, sources.map(resolve), options);
 }

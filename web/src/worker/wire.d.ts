@@ -1,15 +1,18 @@
 // The types that the bindings' generated typings (wasm/tracepivot.d.ts) name as `Wire`.
 
-import type { TableResult } from '#wasm';
+import type { TableBuilder, TableResult } from '#wasm';
 import type * as DataSet from '../protocol/data-set.js';
 import type { ErrorData } from '../protocol/messages.js';
 import type * as Results from '../protocol/results.js';
-import type { KeyPath } from '../protocol/view.js';
+import type { Confidence } from '../protocol/plugin.js';
+import type { Dependency, TableRoles } from '../protocol/table-definition.js';
+import type { Aggregation, KeyPath } from '../protocol/view.js';
 
 export as namespace Wire;
 
 export type * from '../protocol/data-set.js';
 export type * from '../protocol/results.js';
+export type { VariantName } from '../protocol/table-definition.js';
 export type * from '../protocol/view.js';
 
 /** No exception crosses between C++ and JavaScript, in either direction. */
@@ -62,6 +65,51 @@ export interface FlatOptions {
 
 export interface FlatOutline extends Omit<Results.FlatResult, 'rows'> {
   lineCount: number;
+  checkedCount: number;
   failedCount: number;
   newCount: number;
+  removedCount: number;
+}
+
+export interface ColumnConfiguration {
+  name: string;
+  label: string;
+  description: string;
+  aggregation?: Aggregation;
+}
+
+export type Composition =
+  | { type?: DataSet.TypeName; formula: string }
+  | {
+      type: DataSet.TypeName;
+      dependencies: Exclude<Dependency, string>[];
+      compose(inputs: Float64Array[]): Outcome<Float64Array>;
+    };
+
+/** `HostValues` in core/host/host_table.h, with each array as its bytes. */
+export interface EncodedValues {
+  type: DataSet.TypeName;
+  cells: Uint8Array;
+  steps: Uint8Array;
+  texts: Uint8Array;
+  textEnds: Uint8Array;
+}
+
+export interface HostTableOutline {
+  id: string;
+  label: string;
+  description: string;
+  roles: TableRoles;
+  presets: { name: string; description: string; viewJson: string }[];
+  declare(builder: TableBuilder): void;
+}
+
+export interface ScriptImporter {
+  feed(chunk: Uint8Array): Outcome<unknown>;
+  finish(): Outcome<unknown>;
+}
+
+export interface ScriptPlugin extends DataSet.FormatInfo {
+  sniff(prefix: Uint8Array, isWholeFile: boolean): Confidence;
+  create(): ScriptImporter;
 }

@@ -66,12 +66,20 @@ export function accessBytes(bytes: Uint8Array): RandomAccess {
   return { size: bytes.length, read: (start, end) => Promise.resolve(bytes.subarray(start, end)) };
 }
 
-export async function* chunksOfStream(stream: ReadableStream<Uint8Array>): Chunks {
+/** The signal ends the chunks, even while the stream has stalled. */
+export async function* chunksOfStream(
+  stream: ReadableStream<Uint8Array>,
+  signal?: AbortSignal,
+): Chunks {
   const reader = stream.getReader();
+  const cancel = () => void inBackground(reader.cancel());
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   } finally {
-    void inBackground(reader.cancel());
+    signal?.removeEventListener('abort', cancel);
+    cancel();
   }
 }
 

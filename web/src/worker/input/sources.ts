@@ -12,7 +12,7 @@ export interface ByteSource {
   name: string;
   /** Null while it is unknown. */
   size: number | null;
-  open(signal: AbortSignal): Promise<RandomAccess | Chunks>;
+  open(signal?: AbortSignal): Promise<RandomAccess | Chunks>;
   close?(): Promise<void>;
 }
 
@@ -50,15 +50,15 @@ function urlSource(name: string, url: string): ByteSource {
 }
 
 function dataSource(name: string, data: unknown): ByteSource {
-  const from = (size: number | null, open: () => RandomAccess | Chunks) => ({
+  const from = (size: number | null, open: (signal?: AbortSignal) => RandomAccess | Chunks) => ({
     name,
     size,
-    open: () => Promise.resolve(open()),
+    open: (signal?: AbortSignal) => Promise.resolve(open(signal)),
   });
   if (data instanceof Blob) return from(data.size, () => accessBlob(data));
   if (data instanceof Uint8Array) return from(data.length, () => accessBytes(data));
   if (data instanceof ReadableStream) {
-    return from(null, () => chunksOfStream(data as ReadableStream<Uint8Array>));
+    return from(null, (signal) => chunksOfStream(data as ReadableStream<Uint8Array>, signal));
   }
   const message = `The data of ${name} must be a Blob, a Uint8Array or a ReadableStream.`;
   throw new TracepivotError('input', message);

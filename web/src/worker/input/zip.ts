@@ -2,7 +2,7 @@
 
 import { isClutter } from '../../protocol/sources.js';
 import type { Platform } from '../platform.js';
-import { accessBlob, chunksOfRange, ReadFault } from './content.js';
+import { accessBlob, chunksOfRange, concatenate, ReadFault } from './content.js';
 import type { Chunks, Content, RandomAccess } from './content.js';
 import { gunzip, GZIP_SIGNATURE } from './gzip.js';
 import { dataOffset, readDirectory, salvageEntries, type ZipEntry } from './zip-directory.js';
@@ -14,11 +14,29 @@ export const ZIP_SIGNATURES = [
 ];
 const STORED = 0;
 const DEFLATED = 8;
+const MAX_BLOCK_BYTES = 0xffff;
 const GZIP_HEADER = Uint8Array.of(...GZIP_SIGNATURE, 0, 0, 0, 0, 0, 0, 0);
 
 export interface ZippedFile {
   name: string;
   content: Content;
+}
+
+function blockHeader(length: number, isLast: boolean): Uint8Array {
+  return Uint8Array.of(Number(isLast), length, length >> 8, ~length, ~length >> 8);
+}
+
+/** Plain bytes as the uncompressed blocks of RFC 1951, so that they too get their CRC checked. */
+async function* asDeflate(stored: Chunks): Chunks {
+  for await (const chunk of stored) {
+    const pieces: Uint8Array[] = [];
+    for (let offset = 0; offset < chunk.length; offset += MAX_BLOCK_BYTES) {
+      const block = chunk.subarray(offset, offset + MAX_BLOCK_BYTES);
+      pieces.push(blockHeader(block.length, false), block);
+    }
+    yield concatenate(pieces);
+  }
+  yield blockHeader(0, true);
 }
 
 /** With a gzip header and trailer around it, the inflater checks an entry's CRC for us. */
@@ -40,12 +58,8 @@ async function* readEntry(file: RandomAccess, entry: ZipEntry, platform: Platfor
   if (start === null) throw new ReadFault('archive_damaged', 'The zip is damaged at this entry.');
   const end = start + entry.packedSize;
   const packed = () => chunksOfRange(file, start, Math.min(end, file.size));
-  if (entry.method === STORED) {
-    yield* packed();
-    if (end <= file.size) return;
-    throw new ReadFault('archive_cut_short', 'The zip is cut short in this entry.', 'warning');
-  }
-  const again = () => asGzip(packed, entry, end <= file.size);
+  const deflated = entry.method === STORED ? () => asDeflate(packed()) : packed;
+  const again = () => asGzip(deflated, entry, end <= file.size);
   yield* gunzip({ chunks: again(), again }, platform);
 }
 

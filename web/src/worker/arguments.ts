@@ -1,0 +1,59 @@
+// Checks on a caller's arguments, made before they reach C++.
+
+import { TracepivotError } from '../protocol/errors.js';
+import { messageOf } from '../protocol/messages.js';
+import type { LanesRequest } from '../protocol/results.js';
+
+const MAX_COUNT = 2 ** 32 - 1;
+/** How browsers and Node say that an array or a string cannot be made. */
+const SCRIPT_MEMORY = /allocation failed|invalid (typed )?(array|string) length|out of memory/i;
+
+/** Embind would wrap a number that does not fit. */
+export function count(value: number, name: string): number {
+  if (value === Infinity || (Number.isInteger(value) && value >= 0)) {
+    return Math.min(value, MAX_COUNT);
+  }
+  throw new TracepivotError('input', `\`${name}\` must be a whole number that is not negative.`);
+}
+
+/** For JSON.stringify. Times are decimal strings in every document that we write. */
+export function bigintsAsDigits(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? `${value}` : value;
+}
+
+export function viewJson(view: object): string {
+  try {
+    return JSON.stringify(view ?? null, bigintsAsDigits);
+  } catch (thrown) {
+    throw new TracepivotError('view', `The view is not plain data: ${messageOf(thrown)}`);
+  }
+}
+
+function nanoseconds(value: bigint | number, name: string): bigint {
+  const time = Number.isInteger(value) ? BigInt(value) : value;
+  if (typeof time === 'bigint' && time === BigInt.asIntN(64, time)) return time;
+  throw new TracepivotError('input', `\`${name}\` must be a whole number of nanoseconds.`);
+}
+
+/** Copies what C++ would read from a request, so that a wrong shape throws here and not there. */
+export function placeOf({ window, highlight }: Pick<LanesRequest, 'window' | 'highlight'>) {
+  return {
+    window: window && {
+      start: nanoseconds(window.start, 'window.start'),
+      end: nanoseconds(window.end, 'window.end'),
+    },
+    highlight: highlight && [...highlight],
+  };
+}
+
+/** A wrong argument throws before it reaches C++. Anything else is a fault of the engine. */
+export function asTracepivotError(thrown: unknown): TracepivotError {
+  if (thrown instanceof TracepivotError) return thrown;
+  if (thrown instanceof Error && /^(Type|Binding)Error$/.test(thrown.name)) {
+    return new TracepivotError('input', `An argument is wrong: ${messageOf(thrown)}`);
+  }
+  if (thrown instanceof RangeError && SCRIPT_MEMORY.test(thrown.message)) {
+    return new TracepivotError('memory', 'The result is too large for memory. Ask for less of it.');
+  }
+  return new TracepivotError('internal', `This is a fault in Tracepivot: ${messageOf(thrown)}`);
+}

@@ -1,0 +1,123 @@
+// Loads run-time plugins, and stands between them and the engine: whatever one throws becomes a
+// diagnostic that names it, and never unwinds through C++.
+
+import type { DataSet } from '#wasm';
+import { TracepivotError } from '../protocol/errors.js';
+import { messageOf } from '../protocol/messages.js';
+import type { Confidence, Importer, Plugin } from '../protocol/plugin.js';
+import { optionalChoice, optionalList, optionalText } from './tables/checks.js';
+import { refuse, requireText } from './tables/checks.js';
+import type { HostTables } from './tables/host-tables.js';
+import type { Outcome, ScriptImporter, ScriptPlugin } from './wire.js';
+
+const CONFIDENCES: Confidence[] = ['no', 'possible', 'likely', 'certain'];
+export const PLUGIN_FAULT = 'plugin_failed';
+
+export interface LoadedPlugin extends Pick<ScriptPlugin, 'id' | 'label' | 'options'> {
+  plugin: Plugin;
+}
+
+export interface LoadedPlugins {
+  loaded: LoadedPlugin[];
+  /** A message for each one that could not be loaded. */
+  failures: string[];
+}
+
+/** The import that a plugin is working for. */
+export interface PluginHost {
+  data: DataSet;
+  tables: HostTables;
+  fileName: string;
+  importOptions: Record<string, string>;
+  reportPluginFault(message: string): void;
+}
+
+function check(plugin: Plugin | undefined): LoadedPlugin {
+  if (typeof plugin?.sniff !== 'function' || typeof plugin.createImporter !== 'function') {
+    refuse('its default export must have `id`, `sniff` and `createImporter`');
+  }
+  const id = requireText(plugin.id, '`id`');
+  const options = optionalList(plugin.options, '`options`').map((option) => ({
+    name: requireText(option.name, "an option's `name`"),
+    label: optionalText(option.label, '`label`') || option.name,
+    description: optionalText(option.description, '`description`'),
+    choices: optionalList(option.choices, '`choices`').map(String),
+  }));
+  return { id, label: optionalText(plugin.label, '`label`') || id, options, plugin };
+}
+
+async function importPlugin(url: string): Promise<Plugin | undefined> {
+  return ((await import(/* @vite-ignore */ url)) as { default?: Plugin }).default;
+}
+
+export async function loadPlugins(given: (string | Plugin)[]): Promise<LoadedPlugins> {
+  const result: LoadedPlugins = { loaded: [], failures: [] };
+  for (const entry of given) {
+    try {
+      result.loaded.push(check(typeof entry === 'string' ? await importPlugin(entry) : entry));
+    } catch (thrown) {
+      const name = typeof entry === 'string' ? entry.slice(0, 200) : `\`${entry?.id}\``;
+      result.failures.push(`The plugin ${name} cannot be loaded: ${messageOf(thrown)}`);
+    }
+  }
+  return result;
+}
+
+function attempt<T>(id: string, work: () => T): Outcome<T> {
+  try {
+    const value = work();
+    if (!(value instanceof Promise)) return { value };
+    value.catch(() => {});
+    return refuse('its functions may not be async');
+  } catch (thrown) {
+    const code =
+      thrown instanceof TracepivotError && thrown.code === 'memory' ? 'memory' : 'plugin';
+    const message = `The plugin \`${id}\` failed: ${messageOf(thrown)}`;
+    return { error: { code, message, location: null } };
+  }
+}
+
+function startImporter({ id, plugin }: LoadedPlugin, host: PluginHost): ScriptImporter {
+  let isReading = true;
+  const warn = (kind: string, message: string) => {
+    if (isReading) host.data.report(requireText(kind, '`kind`'), String(message), 'warning');
+  };
+  const context = { fileName: host.fileName, options: { ...host.importOptions }, warn };
+  const created = attempt(id, () => plugin.createImporter(context));
+  const call = <T>(work: (importer: Importer) => T) => {
+    const outcome = created.error ? created : attempt(id, () => work(created.value));
+    if (outcome.error) host.reportPluginFault(outcome.error.message);
+    return outcome;
+  };
+  return {
+    feed: (chunk) => call((importer) => importer.feed(chunk.slice())),
+    finish() {
+      const tables = call((importer) => importer.finish());
+      isReading = false;
+      if (tables.error) return tables;
+      return call(() => {
+        if (!Array.isArray(tables.value)) refuse('`finish` must return an array of tables');
+        for (const table of tables.value) host.tables.add(table, ` of the plugin \`${id}\``);
+      });
+    },
+  };
+}
+
+export function scriptPlugin(loaded: LoadedPlugin, host: PluginHost): ScriptPlugin {
+  const { plugin, ...outline } = loaded;
+  return {
+    ...outline,
+    sniff(view, isWholeFile) {
+      const bytes = view.slice();
+      const prefix = { bytes, text: new TextDecoder().decode(bytes), isWholeFile };
+      const answer = attempt(loaded.id, () =>
+        optionalChoice(plugin.sniff(prefix), CONFIDENCES, 'the answer of `sniff`'),
+      );
+      if (!answer.error) return answer.value ?? 'no';
+      host.reportPluginFault(answer.error.message);
+      host.data.report(`${PLUGIN_FAULT}:${loaded.id}`, answer.error.message, 'warning');
+      return 'no';
+    },
+    create: () => startImporter(loaded, host),
+  };
+}
