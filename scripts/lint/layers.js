@@ -21,10 +21,11 @@ const LAYERS = {
   'core/rows': ['core/scan', 'core/trace'],
   'core/query': ['core/table'],
   'core/engine': ['core/query', 'core/scan', 'core/trace'],
+  'core/host': ['core/trace'],
   'plugins/*': ['core/rows'],
   // The list of plugins, in the folder above them.
   plugins: ['plugins/*'],
-  wasm: ['core/engine', 'plugins'],
+  wasm: ['core/engine', 'core/host', 'plugins'],
 
   'web/src/protocol': [],
   'web/src/worker': ['web/src/protocol'],
@@ -34,6 +35,7 @@ const LAYERS = {
   'web/src/widget': ['web/src/components'],
   'web/src/app': ['web/src/widget'],
   'web/src/frame': ['web/src/widget'],
+  'web/src/report': ['web/src/widget'],
   'web/src/api': ['web/src/worker', 'web/src/client'],
   'web/src/cli': ['web/src/api'],
 };

@@ -4,17 +4,15 @@ import { readFileSync, statSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip, inflateSync } from 'node:zlib';
 import { TracepivotError } from '../protocol/errors.js';
 import { messageOf } from '../protocol/messages.js';
-import type { Source } from '../protocol/session.js';
 import { inBackground, type Chunks, type RandomAccess } from '../worker/input/content.js';
 import { resolveSource, type ByteSource } from '../worker/input/sources.js';
 import type { Environment } from '../worker/open.js';
-
-/** A string is the path of a file. */
-export type NodeSource = Source | string | { name?: string; path: string };
+import type { NodeSource } from './engine.js';
 
 /** One piece of a trace inflates in one trip to the thread pool, and a bomb to at most 128 MB. */
 const PIECE_BYTES = 2 ** 17;
@@ -109,6 +107,11 @@ function fileSource(path: string, name = basename(path)): ByteSource {
   };
 }
 
+/** Takes a path, or a URL. */
+export function locateModule(place: string): string {
+  return /^(file|data):/.test(place) ? place : pathToFileURL(place).href;
+}
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 export const nodeEnvironment: Environment<NodeSource> = {
@@ -119,6 +122,11 @@ export const nodeEnvironment: Environment<NodeSource> = {
     )),
   resolve(source) {
     if (typeof source === 'string') return fileSource(source);
-    return 'path' in source ? fileSource(source.path, source.name) : resolveSource(source);
+    if (source instanceof URL) {
+      const isFile = source.protocol === 'file:';
+      return isFile ? fileSource(fileURLToPath(source)) : resolveSource({ url: source.href });
+    }
+    const hasPath = typeof source === 'object' && source !== null && 'path' in source;
+    return hasPath ? fileSource(source.path, source.name) : resolveSource(source);
   },
 };

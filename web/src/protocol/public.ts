@@ -1,0 +1,9 @@
+// The types that the package's entry points export.
+
+export type * from './data-set.js';
+export { type ErrorCode, type ErrorLocation, TracepivotError } from './errors.js';
+export type * from './plugin.js';
+export * from './results.js';
+export type * from './session.js';
+export type * from './table-definition.js';
+export * from './view.js';
