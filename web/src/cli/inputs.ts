@@ -1,10 +1,10 @@
 // The files that a command line names, with its folders expanded.
 
 import { readdirSync, statSync } from 'node:fs';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
-import { pathToFileURL } from 'node:url';
-import { causeOf, nodeEnvironment, statOf, type NodeSource } from '../api/node-environment.js';
+import type { NodeSource } from '../api/engine.js';
+import { causeOf, locateModule, nodeEnvironment, statOf } from '../api/node-environment.js';
 import { TracepivotError } from '../protocol/errors.js';
 import { isClutter } from '../protocol/sources.js';
 import { openEngineSession } from '../worker/open.js';
@@ -15,6 +15,13 @@ const STANDARD_INPUT = '-';
 export interface NamedFile {
   name: string;
   path: string;
+}
+
+export interface Opening {
+  files: NamedFile[];
+  baseline: NamedFile[];
+  plugins: NamedFile[];
+  importOptions: Record<string, string>;
 }
 
 /** Links to files count. Links to folders do not, since they can form a cycle. */
@@ -47,22 +54,37 @@ function expand(path: string): NamedFile[] {
 }
 
 /** A file is called by its name, or by its path if another has the same name. */
-export function listFiles(paths: string[]): NamedFile[] {
+function listFiles(paths: string[]): NamedFile[] {
   const files = paths.flatMap(expand);
   const uses = new Map<string, number>();
   for (const { name } of files) uses.set(name, (uses.get(name) ?? 0) + 1);
   return files.map(({ name, path }) => ({ name: uses.get(name) === 1 ? name : path, path }));
 }
 
-/** For commands that read their files more than once. */
-export function listRegularFiles(paths: string[]): NamedFile[] {
+function listRegularFiles(paths: string[]): NamedFile[] {
   const files = listFiles(paths);
   const pipe = files.find(({ path }) => path === STANDARD_INPUT || !statOf(path).isFile());
   if (pipe) throw new UsageError(`${pipe.path} is not a regular file. Save it to one first.`);
   return files;
 }
 
-export function sourcesOf(paths: string[]): NodeSource[] {
+function pluginFile(path: string): NamedFile {
+  if (!statOf(path).isFile())
+    throw new UsageError(`--plugin takes a file, and ${path} is not one.`);
+  return { name: basename(path), path };
+}
+
+/** For the commands whose files a page will read. */
+export function listOpening(args: Arguments): Opening {
+  return {
+    files: listRegularFiles(args.files),
+    baseline: listRegularFiles(args.all('baseline')),
+    plugins: args.all('plugin').map(pluginFile),
+    importOptions: args.importOptions(),
+  };
+}
+
+function sourcesOf(paths: string[]): NodeSource[] {
   return listFiles(paths).map((file) =>
     file.path === STANDARD_INPUT
       ? { name: 'stdin', data: Readable.toWeb(process.stdin) as ReadableStream<Uint8Array> }
@@ -75,7 +97,7 @@ export function openFiles(args: Arguments) {
   const megabytes = args.integer('memory-budget', 1);
   return openEngineSession(nodeEnvironment, sourcesOf(args.files), {
     importOptions: args.importOptions(),
-    plugins: args.all('plugin').map((path) => pathToFileURL(resolve(path)).href),
+    plugins: args.all('plugin').map((path) => locateModule(pluginFile(path).path)),
     memoryBudget: megabytes && megabytes * 1e6,
   });
 }

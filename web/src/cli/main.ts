@@ -8,6 +8,7 @@ import { Arguments, UsageError } from './arguments.js';
 import { ExitCode, type Command } from './flags.js';
 import { helpText } from './help.js';
 import { query } from './query.js';
+import { report } from './report.js';
 import { serve } from './serve.js';
 import { tables } from './tables.js';
 import { print, warn } from './terminal.js';
@@ -16,7 +17,7 @@ const RUNNERS: Record<Command, (args: Arguments) => Promise<number>> = {
   serve,
   tables,
   query,
-  report: serve,
+  report,
 };
 const QUOTED_CHARACTERS = 80;
 

@@ -8,21 +8,18 @@ import { openBaseline, openFiles } from './inputs.js';
 import { print, warn, warnOfDiagnostics } from './terminal.js';
 import { isComparing, viewFromFlags } from './view-flags.js';
 
+/** The counts show what a limit has hidden, and a check that found nothing to look at. */
 function judge(outline: FlatOutline, args: Arguments, diagnostics: Diagnostic[]): number {
-  const lines = (count: number) => (count === 1 ? '1 line' : `${count} lines`);
-  const failures = [
-    outline.failedCount > 0 && `--fail-if is true for ${lines(outline.failedCount)}`,
-    outline.newCount > 0 &&
-      args.has('fail-on-new') &&
-      `the baseline lacks ${lines(outline.newCount)}`,
-  ].filter((failure) => failure !== false);
-  if (failures.length > 0) {
-    warn(`The check failed: ${failures.join(', and ')}.`);
-    return ExitCode.checkFailed;
-  }
+  const { checkedCount, failedCount, newCount, removedCount } = outline;
+  const hasFailed = failedCount > 0 || (newCount > 0 && args.has('fail-on-new'));
   const unread = diagnostics.find(({ severity }) => severity === 'error');
-  if (!unread) return ExitCode.success;
-  throw new TracepivotError('input', `The check cannot pass: ${unread.file} was not read whole.`);
+  if (unread && !hasFailed) {
+    throw new TracepivotError('input', `The check cannot pass: ${unread.file} was not read whole.`);
+  }
+  const oneSided = newCount + removedCount > 0 ? `, ${newCount} new, ${removedCount} removed` : '';
+  const counts = `${checkedCount} checked, ${failedCount} failed${oneSided}`;
+  warn(`The check ${hasFailed ? 'failed' : 'passed'}: ${counts}.`);
+  return hasFailed ? ExitCode.checkFailed : ExitCode.success;
 }
 
 export async function query(args: Arguments): Promise<number> {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Arguments } from './arguments.js';
 import { ExitCode } from './flags.js';
-import { listRegularFiles } from './inputs.js';
+import { listOpening } from './inputs.js';
 import { startServer } from './server.js';
 import { print } from './terminal.js';
 
@@ -16,13 +16,7 @@ function openBrowser(url: string): void {
 
 /** The server keeps the process alive after this returns. */
 export async function serve(args: Arguments): Promise<number> {
-  const served = {
-    files: listRegularFiles(args.files),
-    baseline: listRegularFiles(args.all('baseline')),
-    plugins: listRegularFiles(args.all('plugin')),
-    importOptions: args.importOptions(),
-  };
-  const url = await startServer(served, args.integer('port', 0, 65_535));
+  const url = await startServer(listOpening(args), args.integer('port', 0, 65_535));
   await print(`Tracepivot is at ${url} (Ctrl+C stops it)\n`);
   if (!args.has('no-open')) openBrowser(url);
   return ExitCode.success;

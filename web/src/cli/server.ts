@@ -10,7 +10,7 @@ import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { causeOf } from '../api/node-environment.js';
 import { TracepivotError } from '../protocol/errors.js';
-import type { NamedFile } from './inputs.js';
+import type { NamedFile, Opening } from './inputs.js';
 
 const LOOPBACK = '127.0.0.1';
 /** A page elsewhere can point its own name at loopback, but cannot make the browser send these. */
@@ -24,13 +24,6 @@ const CONTENT_TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
-
-export interface Served {
-  files: NamedFile[];
-  baseline: NamedFile[];
-  plugins: NamedFile[];
-  importOptions: Record<string, string>;
-}
 
 type Route = { type: string; body: string } | { type: string; path: string };
 
@@ -48,7 +41,7 @@ function appRoutes(): Map<string, Route> {
   return routes.set('/', page).set('/index.html', page);
 }
 
-function routesFor({ files, baseline, plugins, importOptions }: Served): Map<string, Route> {
+function routesFor({ files, baseline, plugins, importOptions }: Opening): Map<string, Route> {
   const routes = appRoutes();
   // A later run on the same port must not answer an open tab with another file.
   const prefix = `/files/${randomUUID()}`;
@@ -96,8 +89,8 @@ function respond(routes: Map<string, Route>, request: IncomingMessage, response:
 }
 
 /** Returns the app's URL. Browsers keep saved views by port, so the usual one is tried first. */
-export async function startServer(served: Served, port: number | undefined): Promise<string> {
-  const routes = routesFor(served);
+export async function startServer(opening: Opening, port: number | undefined): Promise<string> {
+  const routes = routesFor(opening);
   const server = createServer((request, response) => respond(routes, request, response));
   const listen = (wanted: number) =>
     new Promise<void>((resolve, reject) =>
@@ -109,5 +102,6 @@ export async function startServer(served: Served, port: number | undefined): Pro
     const message = `Cannot listen on port ${port ?? DEFAULT_PORT}: ${causeOf(thrown)}. Choose another with --port.`;
     throw new TracepivotError('network', message);
   }
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  const bound = server.address() as AddressInfo;
+  return `http://${bound.address}:${bound.port}/`;
 }

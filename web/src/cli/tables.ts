@@ -1,4 +1,5 @@
 import type { ColumnInfo, DataSetInfo, TableInfo, VariantNode } from '../protocol/data-set.js';
+import { bigintsAsDigits } from '../worker/arguments.js';
 import type { Arguments } from './arguments.js';
 import { ExitCode } from './flags.js';
 import { openFiles } from './inputs.js';
@@ -51,10 +52,8 @@ function textLines(info: DataSetInfo): string[] {
   return [...info.tables.flatMap(tableLines), 'Options for --import:', ...optionLines(info)];
 }
 
-/** Times are decimal strings, as in a view. */
 function jsonLines(info: DataSetInfo): string[] {
-  const digits = (_: string, value: unknown) => (typeof value === 'bigint' ? `${value}` : value);
-  return JSON.stringify(info, digits, 2).split('\n');
+  return JSON.stringify(info, bigintsAsDigits, 2).split('\n');
 }
 
 export async function tables(args: Arguments): Promise<number> {

@@ -1,0 +1,19 @@
+// What `tracepivot report` puts in its page, for the script in that page.
+
+import type { View } from './view.js';
+
+/** Names the elements that hold one gzipped file, each a piece of it in base64. */
+export type PartId = string;
+
+export const PART_ATTRIBUTE = 'data-part';
+export const MANIFEST_ID = 'manifest';
+
+export interface ReportManifest {
+  engine: PartId;
+  worker: PartId;
+  files: { name: string; part: PartId }[];
+  baseline: { name: string; part: PartId }[];
+  plugins: PartId[];
+  importOptions: Record<string, string>;
+  view: View;
+}
