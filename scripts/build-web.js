@@ -4,12 +4,13 @@
 // `new URL('./NAME', import.meta.url)`. That form works from any static host, and is also what a
 // consumer's bundler recognises as an asset to carry along.
 
-import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'rolldown';
 import { build as buildPage, createLogger } from 'vite';
 import { distFolder, root, wasmFolder } from './lib/paths.js';
-import { main, runTool } from './lib/run.js';
+import { main } from './lib/run.js';
+import { buildTypings } from './lib/typings.js';
 
 const NOTICES = 'THIRD_PARTY_NOTICES.md';
 
@@ -20,17 +21,16 @@ const SCRIPTS = [
   { input: 'worker/main.ts', output: 'worker.js', platform: 'browser' },
   { input: 'api/browser.ts', output: 'api.js', platform: 'browser' },
   { input: 'api/node.ts', output: 'node/api.js', platform: 'node' },
+  { input: 'report/main.ts', output: 'node/report.js', platform: 'browser' },
   { input: 'cli/main.ts', output: 'node/cli.js', platform: 'node' },
 ];
 
 /** @param {(typeof SCRIPTS)[number]} script */
 async function buildScript({ input, output, platform }) {
-  if (!existsSync(join(root, 'web', 'src', input))) return;
   await bundle({
     input: join(root, 'web', 'src', input),
     platform,
-    // Emscripten's loader imports these only when it finds itself in Node.
-    external: [/^node:/, 'module'],
+    external: [/^node:/],
     transform: { target: 'es2023' },
     output: {
       file: join(distFolder, output),
@@ -43,7 +43,6 @@ async function buildScript({ input, output, platform }) {
 }
 
 async function buildApp() {
-  if (!existsSync(join(root, 'web', 'index.html'))) return;
   const customLogger = createLogger('warn');
   // The worker and the engine are built separately, so their URLs are meant to stay as written.
   customLogger.warnOnce = (message) => {
@@ -71,10 +70,8 @@ await main(async () => {
   rmSync(distFolder, { recursive: true, force: true });
   await buildApp();
   for (const script of SCRIPTS) await buildScript(script);
-  if (!process.argv.includes('--no-types')) await runTool('tsc', ['-p', 'web/tsconfig.types.json']);
+  await buildTypings();
   copyFileSync(join(root, NOTICES), join(distFolder, NOTICES));
-  if (existsSync(join(wasmFolder, 'tracepivot.wasm')))
-    copyFileSync(join(wasmFolder, 'tracepivot.wasm'), join(distFolder, 'tracepivot.wasm'));
-  if (existsSync(join(distFolder, 'node', 'cli.js')))
-    chmodSync(join(distFolder, 'node', 'cli.js'), 0o755);
+  copyFileSync(join(wasmFolder, 'tracepivot.wasm'), join(distFolder, 'tracepivot.wasm'));
+  chmodSync(join(distFolder, 'node', 'cli.js'), 0o755);
 });
