@@ -72,6 +72,7 @@ export class PivotPage {
 
   async groupBy(...labels: string[]): Promise<void> {
     const chips = this.page.getByRole('group', { name: 'Group by' }).locator('button.chip');
+    await this.settled();
     while ((await chips.count()) > 0) {
       await chips.first().click();
       await this.choose('Ungroup');

@@ -60,11 +60,13 @@ function variantItems(analysis: Analysis, list: FieldList, info: FieldInfo): Men
 
 function sortItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem {
   const isSortedByOthers = analysis.view.sort.length > (info.sortIndex === null ? 0 : 1);
-  const item = (label: string, descending: boolean, adding: boolean) =>
-    editItem(analysis, label, (view) => sortBy(view, list, info, { descending, adding }));
+  const isChange = analysis.view[list][info.index]?.compare?.startsWith('change') ?? false;
+  const item = (label: string, descending: boolean, adding: boolean, absolute?: true) =>
+    editItem(analysis, label, (view) => sortBy(view, list, info, { descending, adding, absolute }));
   return {
     label: 'Sort',
     submenu: [
+      isChange && item('Largest first, up or down', true, false, true),
       item('Descending', true, false),
       item('Ascending', false, false),
       isSortedByOthers && item('Then descending', true, true),

@@ -65,6 +65,12 @@ test('comparing a column and stopping again gives the view back', () => {
   expect(stopComparing(both, both.columns[2])).toEqual(compared);
 });
 
+test('the last key to be ungrouped becomes a column, so that the rows keep their names', () => {
+  const one = removeField(view, 'groups', count);
+  expect(one.columns).toEqual(view.columns);
+  expect(removeField(one, 'groups', count).columns).toEqual([{ formula: 'name' }, ...view.columns]);
+});
+
 test('grouping rows brings a count and hides the key column, until it is ungrouped', () => {
   const rows = { ...view, groups: [], columns: [{ formula: 'name' }, { formula: 'duration' }] };
   const grouped = addGroup(rows, { formula: 'name' });

@@ -56,7 +56,11 @@ export function removeField(view: FullView, list: FieldList, info: FieldInfo): F
   const sort = view.sort.filter((_, index) => index !== info.sortIndex);
   const next = { ...view, [list]: view[list].toSpliced(info.index, 1), sort };
   const key = list === 'groups' ? view.groups[info.index] : undefined;
-  return key ? regrouped({ ...next, columns: withHidden(view.columns, key, undefined) }) : next;
+  if (!key) return next;
+  // Rows that are no longer beneath any key need its column to say what they are.
+  const isLost = next.groups.length === 0 && !view.columns.some((column) => sameValue(column, key));
+  const columns = isLost ? [key, ...view.columns] : withHidden(view.columns, key, undefined);
+  return regrouped({ ...next, columns });
 }
 
 export function moveField(view: FullView, list: FieldList, from: number, to: number): FullView {
@@ -107,11 +111,11 @@ export function sortBy(
   view: FullView,
   list: FieldList,
   info: FieldInfo,
-  { descending, adding }: { descending: boolean; adding: boolean },
+  { adding, ...order }: Pick<ViewSort, 'descending' | 'absolute'> & { adding: boolean },
 ): FullView {
   const field = view[list][info.index];
   if (!field) return view;
-  const entry: ViewSort = { ...valueOf(field), descending };
+  const entry: ViewSort = { ...valueOf(field), ...order };
   if (!adding) return { ...view, sort: [entry] };
   const index = info.sortIndex ?? view.sort.length;
   return { ...view, sort: view.sort.toSpliced(index, 1, entry) };
@@ -127,6 +131,13 @@ export function toggleSort(
   const current = info.sortIndex === null ? undefined : view.sort[info.sortIndex];
   const descending = current ? !current.descending : isAmount(info);
   return sortBy(view, list, info, { descending, adding });
+}
+
+/** A column's place in the sort of a view that the engine has not answered for yet. */
+export function resorted(view: FullView, info: FieldInfo): FieldInfo {
+  const column = view.columns[info.index];
+  const index = column ? view.sort.findIndex((entry) => sameValue(entry, column)) : -1;
+  return { ...info, sortIndex: index < 0 ? null : index };
 }
 
 export function isAmount({ type }: Pick<FieldInfo, 'type'>): boolean {

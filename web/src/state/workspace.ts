@@ -152,13 +152,14 @@ export class Workspace {
     await analysis.apply(analysis.view, { minor: true });
   }
 
-  /** Shows a preset over the range that the user is looking at, compared if the last view was. */
+  /** Shows a preset over the user's range. Its groups are compared if there is a baseline. */
   async showPreset(preset: FullView): Promise<void> {
     const { analysis } = this;
     if (!analysis) return;
     const { range, baselineRange } = analysis.view;
     const view = { ...preset, range, baselineRange };
-    const isCompared = (this.baseline ?? baselineRange) && view.table !== 'diagnostics';
+    const isCompared =
+      (this.baseline ?? baselineRange) && view.groups.length > 0 && view.table !== 'diagnostics';
     await analysis.apply(isCompared ? await analysis.session.comparisonOf(view) : view);
   }
 

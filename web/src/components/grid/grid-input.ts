@@ -3,7 +3,7 @@
 
 import { LineFlag } from '../../protocol/results.js';
 import type { Analysis } from '../../state/analysis.js';
-import { changeField, toggleSort } from '../../state/view-edits.js';
+import { changeField, resorted, toggleSort } from '../../state/view-edits.js';
 import { columnMenu, keyHeaderMenu } from '../field-menus.js';
 import { openMenu } from '../menu.js';
 import { cellMenuItems } from './cell-menu.js';
@@ -241,10 +241,13 @@ export class GridInput {
   }
 
   #sort(column: number, adding: boolean): void {
-    const { columns, keys } = this.#analysis.result;
+    const { result, isComputing } = this.#analysis;
+    const { columns, keys } = result;
     const field = columns[column];
     this.#analysis.edit((view) => {
-      if (field) return toggleSort(view, 'columns', field, adding);
+      if (field) {
+        return toggleSort(view, 'columns', isComputing ? resorted(view, field) : field, adding);
+      }
       const descending = view.sort[keys[0]?.sortIndex ?? -1]?.descending === false;
       return { ...view, sort: view.groups.map((group) => ({ ...group, descending })) };
     });

@@ -2,7 +2,7 @@
 
 import { css, html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
-import type { RowDetail } from '../../protocol/results.js';
+import type { RowDetail, ViewResult } from '../../protocol/results.js';
 import { plural } from '../../state/amounts.js';
 import { AnalysisComponent, restoreFocus } from '../component.js';
 import { define } from '../define.js';
@@ -69,13 +69,14 @@ export class DetailsPanel extends AnalysisComponent {
   `;
 
   @state() private details: RowDetail[] = [];
-  #askedRow: number | null = null;
+  /** The result matters too, because its range clips some of a row's values. */
+  #asked: { row: number; result: ViewResult } | null = null;
 
   protected override willUpdate(): void {
     const { analysis } = this;
-    const row = analysis.detailsRow;
-    if (row === null || row === this.#askedRow) return;
-    this.#askedRow = row;
+    const { detailsRow: row, result } = analysis;
+    if (row === null || (row === this.#asked?.row && result === this.#asked.result)) return;
+    this.#asked = { row, result };
     analysis.attempt(analysis.session.rowDetails(row).then((all) => (this.details = all)));
   }
 

@@ -58,6 +58,7 @@ export class Toolbar extends AnalysisComponent {
         position: relative;
         display: flex;
         flex: 1;
+        gap: 6px;
         min-width: 120px;
         > span {
           position: absolute;
@@ -146,10 +147,14 @@ export class Toolbar extends AnalysisComponent {
           <tp-formula-input
             label="Filter"
             use="filter"
+            placeholder="a condition; ↓ lists the columns"
             .analysis=${analysis}
             .value=${this.draft}
             @tp-input=${(event: CustomEvent<string>) => (this.draft = event.detail)}
           ></tp-formula-input>
+          <button class="primary" ?hidden=${this.draft.trim() === (view.filter ?? '').trim()}>
+            Apply filter
+          </button>
         </form>
         <button
           title="Filter groups by their aggregates"

@@ -9,11 +9,12 @@ import '../charts/charts-panel.js';
 import { columnList, groupList } from '../column-lists.js';
 import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
+import { Dialog } from '../dialogs/dialog.js';
 import { showFormulaDialog } from '../dialogs/formula-dialog.js';
 import { showShortcutsDialog } from '../dialogs/shortcuts-dialog.js';
 import type { Grid } from '../grid/grid.js';
 import '../grid/grid.js';
-import { type MenuSpec, openMenu } from '../menu.js';
+import { Menu, type MenuSpec, openMenu } from '../menu.js';
 import './details-panel.js';
 import { exportMenu, openPicked } from './file-menus.js';
 import type { FindBar } from './find-bar.js';
@@ -88,6 +89,7 @@ export class Workbench extends WorkspaceComponent {
   @property({ attribute: false }) without: readonly string[] = [];
   @property() theme: 'light' | 'dark' = 'light';
   @state() private isFinding = false;
+  #shown: Analysis | null = null;
 
   get grid(): Grid | null {
     return this.querySelector('tp-grid');
@@ -101,6 +103,15 @@ export class Workbench extends WorkspaceComponent {
     // Escape may also close something of the host's that holds the widget.
     if (event.key !== 'Escape') event.preventDefault();
     command();
+  }
+
+  /** A menu or dialog that was opened for other data would act on a session that has ended. */
+  protected override willUpdate(): void {
+    if (this.#shown === this.workspace.analysis) return;
+    this.#shown = this.workspace.analysis;
+    for (const element of Array.from((this.getRootNode() as ShadowRoot).children)) {
+      if (element instanceof Menu || element instanceof Dialog) element.close();
+    }
   }
 
   protected override render() {
