@@ -12,14 +12,15 @@ namespace {
 struct Lane {
   RowId some_row = 0;
   uint32_t row_count = 0;
+  uint32_t place = KeyIndex::kAbsent;  // In the result, if it is there.
 };
 
 struct Bar {
-  uint32_t lane = 0;
+  uint32_t lane = 0;  // Its place.
   uint32_t depth = 0;
   double left = 0;
   double right = 0;
-  double longest = -1;
+  double longest = 0;
   RowId row = 0;
   AtomId atom = 0;
   uint32_t row_count = 0;
@@ -60,22 +61,85 @@ class LanesBuilder {
     }
   }
 
-  Steps Collect() {
+  Steps Build(LanesResult& out) {
     const RowBatch rows = grouping_.selection()->rows();
     for (size_t first = 0; first < rows.size(); first += kBatchSize) {
-      AddBatch(rows.Slice(first, kBatchSize), first);
+      CountRows(rows.Slice(first, kBatchSize));
       co_yield kPause;
     }
+    ChooseLanes(out);
+    for (size_t first = 0; first < rows.size(); first += kBatchSize) {
+      AddBars(rows.Slice(first, kBatchSize), first);
+      while (bars_.size() > kMaxLaneBars) Coarsen();
+      co_yield kPause;
+    }
+    Write(out);
     co_return Status();
   }
 
-  void Write(LanesResult& out) const {
-    const std::vector<uint32_t> place_of_lane = ChooseLanes(out);
-    for (const Bar& bar : bars_) {
-      const uint32_t place = place_of_lane[bar.lane];
+ private:
+  [[nodiscard]] double PixelAt(int64_t time) const {
+    const TimeRange window = chart_.window;
+    const int64_t offset = std::clamp(time, window.start, window.end) - window.start;
+    return static_cast<double>(offset) * pixels_ / static_cast<double>(window.end - window.start);
+  }
+
+  void CountRows(RowBatch batch) {
+    const RowTimes times(table_, batch);
+    const std::vector<Cell> lanes = ReadRole(table_.roles().lane, batch);
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (!times.IsIn(i, chart_.window)) continue;
+      const uint32_t lane = lane_ids_.Insert(lanes[i].integer());
+      if (lane == lanes_.size()) lanes_.push_back({batch[i]});
+      ++lanes_[lane].row_count;
+    }
+  }
+
+  void AddBars(RowBatch batch, size_t first) {
+    const RowTimes times(table_, batch);
+    const std::vector<Cell> lanes = ReadRole(table_.roles().lane, batch);
+    const std::vector<Cell> depths = ReadRole(table_.roles().depth, batch);
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (!times.IsIn(i, chart_.window)) continue;
+      const uint32_t place = lanes_[lane_ids_.Find(lanes[i].integer())].place;
       if (place == KeyIndex::kAbsent) continue;
-      out.lanes[place].depth_count = std::max(out.lanes[place].depth_count, bar.depth + 1);
-      out.lane_indexes.push_back(place);
+      const auto depth =
+          static_cast<uint32_t>(std::clamp<int64_t>(depths[i].integer(), 0, kMaxLaneDepth - 1));
+      const double left = PixelAt(times.start(i));
+      const double right = PixelAt(times.end(i));
+      const AtomId atom = grouping_.atom_at(first + i);
+      Add({place, depth, left, right, right - left, batch[i], atom, 1, highlighted_[atom]});
+    }
+  }
+
+  void Add(const Bar& added) {
+    const uint32_t slot = (static_cast<uint32_t>(added.left) >> coarseness_) * kMaxLaneDepth;
+    const uint32_t id = bar_ids_.Insert(KeyIndex::Pair(added.lane, slot + added.depth));
+    if (id == bars_.size()) {
+      bars_.push_back(added);
+      return;
+    }
+    Bar& bar = bars_[id];
+    bar.left = std::min(bar.left, added.left);
+    bar.right = std::max(bar.right, added.right);
+    bar.highlighted |= added.highlighted;
+    bar.row_count += added.row_count;
+    if (added.longest <= bar.longest) return;
+    bar.longest = added.longest;
+    bar.row = added.row;
+    bar.atom = added.atom;
+  }
+
+  void Coarsen() {
+    ++coarseness_;
+    bar_ids_ = {};
+    for (const Bar& bar : std::exchange(bars_, {})) Add(bar);
+  }
+
+  void Write(LanesResult& out) const {
+    for (const Bar& bar : bars_) {
+      out.lanes[bar.lane].depth_count = std::max(out.lanes[bar.lane].depth_count, bar.depth + 1);
+      out.lane_indexes.push_back(bar.lane);
       out.depths.push_back(bar.depth);
       out.lefts.push_back(bar.left);
       out.rights.push_back(bar.right);
@@ -87,45 +151,8 @@ class LanesBuilder {
     }
   }
 
- private:
-  [[nodiscard]] double PixelAt(int64_t time) const {
-    const TimeRange window = chart_.window;
-    const int64_t offset = std::clamp(time, window.start, window.end) - window.start;
-    return static_cast<double>(offset) * pixels_ / static_cast<double>(window.end - window.start);
-  }
-
-  void AddBatch(RowBatch batch, size_t first) {
-    const RowTimes times(table_, batch);
-    const std::vector<Cell> lanes = ReadRole(table_.roles().lane, batch);
-    const std::vector<Cell> depths = ReadRole(table_.roles().depth, batch);
-    for (size_t i = 0; i < batch.size(); ++i) {
-      if (!times.IsIn(i, chart_.window)) continue;
-      const uint32_t lane = lane_ids_.Insert(lanes[i].integer());
-      if (lane == lanes_.size()) lanes_.push_back({batch[i]});
-      ++lanes_[lane].row_count;
-      const auto depth =
-          static_cast<uint32_t>(std::clamp<int64_t>(depths[i].integer(), 0, kMaxLaneDepth - 1));
-      const double left = PixelAt(times.start(i));
-      const double right = PixelAt(times.end(i));
-      const uint32_t slot = (static_cast<uint32_t>(left) * kMaxLaneDepth) + depth;
-      const uint32_t id = bar_ids_.Insert(KeyIndex::Pair(lane, slot));
-      if (id == bars_.size()) bars_.push_back({lane, depth, left, right});
-
-      Bar& bar = bars_[id];
-      const AtomId atom = grouping_.atom_at(first + i);
-      bar.left = std::min(bar.left, left);
-      bar.right = std::max(bar.right, right);
-      bar.highlighted |= highlighted_[atom];
-      ++bar.row_count;
-      if (right - left <= bar.longest) continue;
-      bar.longest = right - left;
-      bar.row = batch[i];
-      bar.atom = atom;
-    }
-  }
-
-  // The lanes with the most rows, by name. Returns each lane's place, if it has one.
-  std::vector<uint32_t> ChooseLanes(LanesResult& out) const {
+  // The lanes with the most rows, by name.
+  void ChooseLanes(LanesResult& out) {
     std::vector<uint64_t> by_size;
     for (uint32_t lane = 0; lane < lanes_.size(); ++lane) {
       by_size.push_back(KeyIndex::Pair(~lanes_[lane].row_count, lane));
@@ -144,9 +171,7 @@ class LanesBuilder {
       chosen.insert(chosen.begin() + (later - out.lanes.begin()), lane);
       out.lanes.insert(later, {std::move(label)});
     }
-    std::vector<uint32_t> places(lanes_.size(), KeyIndex::kAbsent);
-    for (uint32_t place = 0; place < chosen.size(); ++place) places[chosen[place]] = place;
-    return places;
+    for (uint32_t place = 0; place < chosen.size(); ++place) lanes_[chosen[place]].place = place;
   }
 
   const TimeChart& chart_;
@@ -159,6 +184,7 @@ class LanesBuilder {
   std::vector<Lane> lanes_;
   KeyIndex bar_ids_;
   std::vector<Bar> bars_;
+  uint32_t coarseness_ = 0;  // Rows that start in the same 2^coarseness pixels share a bar.
 };
 
 }  // namespace
@@ -167,8 +193,7 @@ Steps ComputeLanes(Pivot& pivot, LanesRequest request, LanesResult& out) {
   TimeChart chart;
   co_await PrepareTimeChart(pivot, request.window, kMaxSeries, request.highlight, chart);
   LanesBuilder builder(chart, std::clamp(request.pixels, 1U, kMaxLanePixels));
-  co_await builder.Collect();
-  builder.Write(out);
+  co_await builder.Build(out);
   co_return Status();
 }
 

@@ -131,7 +131,7 @@ export interface SeriesResult {
 
 export interface LanesRequest {
   window?: { start: bigint; end: bigint };
-  /** Bars that share a pixel of a lane's level are merged. */
+  /** Bars that share a pixel of a lane's level are merged, and more if there are very many. */
   pixels: number;
   /** Marks the bars of this group. */
   highlight?: KeyPath;
