@@ -25,8 +25,8 @@ export type ChartSelection = { path: KeyPath } | { row: number };
 export interface ChartOwner {
   change(changes: Partial<FullView>): void;
   select(selection: ChartSelection): void;
-  /** Says what the engine has charted, which the view may have left open. */
-  name(value: string): void;
+  /** Says what the engine has charted, which the view may have left open, and per how many ns. */
+  name(value: string, per: bigint | null): void;
 }
 
 /** One object for as long as the engine would give the same answers. */

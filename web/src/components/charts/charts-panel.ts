@@ -20,6 +20,7 @@ import { rangeOf, sameSpan, spanOf } from './framing.js';
 import './lanes.js';
 import { renderRangeTools } from './range-tools.js';
 import { showRangeDialog } from './range-dialog.js';
+import { timeText } from './scales.js';
 import './splitter.js';
 import { TimeNavigator } from './time-navigator.js';
 import './timeline.js';
@@ -70,13 +71,17 @@ export class ChartsPanel extends Component {
           min-width: 64px;
           max-width: 260px;
         }
+        > .per {
+          white-space: nowrap;
+        }
         > .range {
           flex: none;
           max-width: none;
           margin-left: auto;
         }
         @container (width < 720px) {
-          > .zoom {
+          > .zoom,
+          > .per {
             display: none;
           }
         }
@@ -118,6 +123,7 @@ export class ChartsPanel extends Component {
   @property() theme: 'light' | 'dark' = 'light';
 
   @state() private valueName = '';
+  @state() private per: bigint | null = null;
   @state() private heights: Partial<Record<Kind, number | null>> = {};
 
   #subject!: Subject;
@@ -132,7 +138,10 @@ export class ChartsPanel extends Component {
   readonly #owner: ChartOwner = {
     change: (changes) => this.#send('tp-view-change', changes),
     select: (selection) => this.#send('tp-select', selection),
-    name: (value) => (this.valueName = value),
+    name: (value, per) => {
+      this.valueName = value;
+      this.per = per;
+    },
   };
 
   get #table(): TableInfo | undefined {
@@ -184,6 +193,7 @@ export class ChartsPanel extends Component {
           ${this.#kinds.map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
         </div>
         ${kind === 'timeline' || kind === 'flame' ? this.#renderChoice('value') : nothing}
+        ${kind === 'timeline' && this.per ? html`<span class="muted per">per ${timeText(this.per)}</span>` : nothing}
         ${kind === 'flame' ? this.#renderChoice('color') : nothing}
         <span class="spacer"></span>
         ${focus ? renderFocusChip(focus, unfocus) : nothing}

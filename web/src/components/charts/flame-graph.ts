@@ -108,7 +108,7 @@ export class FlameGraph extends Chart<Data, number> {
       let tree = await ask(root);
       // A new filter or range may have left nothing of the group that was zoomed to.
       if (root.length > 0 && tree.isEmpty) tree = await ask([]);
-      if (!signal.aborted) this.owner.name(tree.result.valueLabel);
+      if (!signal.aborted) this.owner.name(tree.result.valueLabel, null);
       return { tree, scale: scaleOf(tree, subject) };
     });
   }
@@ -218,7 +218,11 @@ export class FlameGraph extends Chart<Data, number> {
     const ink = isFaded ? 'muted' : isNamed && isDark ? 'background' : 'text';
     const text = frame === 0 ? `${label} · ${tree.result.values.text[0] ?? ''}` : label;
     const fill = isFaded ? painter.tint(color, 0.22) : color;
-    painter.bar(this.boxOf(frame, data), fill, text, theme(ink));
+    const box = this.boxOf(frame, data);
+    painter.bar(box, fill, text, theme(ink));
+    if (scale && Number.isNaN(scale.placeOf(frame))) {
+      painter.outline({ ...box, right: box.right - 1, bottom: box.bottom - 1 }, theme('border'));
+    }
   }
 
   #select(frame: number, tree: FlameTree): void {

@@ -9,12 +9,12 @@ import { BarRows, STEPS_ALONG } from './bar-rows.js';
 import type { Tip } from './chart-tip.js';
 import type { Point } from './chart.js';
 import type { Span } from './framing.js';
+import { LANE_PADDING, ROW_HEIGHT, type Strip, stripsOf } from './lane-strips.js';
 import { Latest } from './latest.js';
 import { type Box, hashOf, type Painter } from './painter.js';
 import { AXIS_HEIGHT, TimeChart } from './time-chart.js';
 
-const ROW_HEIGHT = 17;
-const LANE_PADDING = 3;
+const HEADING_LEFT = 8;
 const LABEL_LEFT = 20;
 const POINTER_REACH = 3;
 /** The columns that a tooltip shows, of those that the row has. */
@@ -26,14 +26,6 @@ interface Data extends LanesResult {
   /** The first row of each lane in `bars`. */
   firstRows: number[];
   bars: BarRows;
-}
-
-/** A lane's place in the content. */
-interface Strip {
-  lane: number;
-  top: number;
-  bottom: number;
-  rowCount: number;
 }
 
 /** A bar, or the label of a lane. */
@@ -101,7 +93,7 @@ export class Lanes extends TimeChart<Data, Item> {
     const { plot, scrolled } = this;
     const strips = this.#strips(data);
     const visible = strips.filter(
-      ({ top, bottom }) => bottom > scrolled && top < scrolled + plot.bottom,
+      ({ top, bottom }) => bottom > scrolled && top - ROW_HEIGHT < scrolled + plot.bottom,
     );
     painter.clipped({ ...plot, left: 0 }, () => {
       for (const strip of visible) this.#drawHeader(painter, strip, data);
@@ -122,7 +114,7 @@ export class Lanes extends TimeChart<Data, Item> {
   protected itemAt(point: Point, data: Data): Item | null {
     const y = point.y + this.scrolled;
     const strip = this.#strips(data).find(({ bottom }) => y < bottom);
-    if (!strip || point.y >= this.plot.bottom) return null;
+    if (!strip || y < strip.top || point.y >= this.plot.bottom) return null;
     if (point.x < this.gutter) return { lane: strip.lane };
     const depth = Math.floor((y - strip.top - LANE_PADDING) / ROW_HEIGHT);
     if (depth < 0 || depth >= strip.rowCount) return null;
@@ -232,13 +224,7 @@ export class Lanes extends TimeChart<Data, Item> {
   }
 
   #strips({ lanes }: Data): Strip[] {
-    let bottom = 0;
-    return lanes.map(({ label, depthCount }, lane) => {
-      const rowCount = this.folded.has(label) ? Math.min(depthCount, 1) : depthCount;
-      const top = bottom;
-      bottom += Math.max(rowCount, 1) * ROW_HEIGHT + 2 * LANE_PADDING;
-      return { lane, top, bottom, rowCount };
-    });
+    return stripsOf(lanes, this.folded);
   }
 
   /** Maps the answer's pixels to the canvas, whose window may have moved on since. */
@@ -257,11 +243,22 @@ export class Lanes extends TimeChart<Data, Item> {
   #drawHeader(painter: Painter, strip: Strip, data: Data): void {
     const { label = '', depthCount = 0 } = data.lanes[strip.lane] ?? {};
     const bottom = strip.bottom - this.scrolled;
+    if (strip.hasHeading) {
+      const end = strip.top - this.scrolled;
+      const heading = { left: 0, right: this.size.width, top: end - ROW_HEIGHT, bottom: end };
+      painter.fill(heading, painter.color('surface'));
+      painter.label(strip.owner, { ...heading, left: HEADING_LEFT }, painter.color('muted'));
+    }
     // The label stays in sight for as long as its lane is.
     const pinned = Math.max(strip.top - this.scrolled, 0) + LANE_PADDING;
     const top = Math.min(pinned, bottom - LANE_PADDING - ROW_HEIGHT);
     painter.fill({ ...this.plot, left: 0, top: bottom - 1, bottom }, painter.color('rule'));
-    painter.label(label, { left: LABEL_LEFT, right: this.gutter, top, bottom: top + ROW_HEIGHT });
+    painter.label(strip.name, {
+      left: LABEL_LEFT,
+      right: this.gutter,
+      top,
+      bottom: top + ROW_HEIGHT,
+    });
     if (depthCount < 2) return;
     const { context } = painter;
     const [x, y] = [LABEL_LEFT - 4, top + ROW_HEIGHT / 2];

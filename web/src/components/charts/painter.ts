@@ -30,9 +30,14 @@ export function hashOf(name: string): number {
   return hash;
 }
 
+export function snapToPixel(at: number): number {
+  return Math.round(at * devicePixelRatio) / devicePixelRatio;
+}
+
 export class Painter {
   readonly context: CanvasRenderingContext2D;
   readonly #style: CSSStyleDeclaration;
+  readonly #plainColors = new Map<string, string>();
   readonly #colors = new Map<string, string>();
 
   /** Sizes and clears the canvas. */
@@ -64,12 +69,16 @@ export class Painter {
 
   /** However thin the box is, it covers a device pixel. */
   fill({ left, top, right, bottom }: Box, color: string, opacity = 1): void {
-    const snap = (at: number) => Math.round(at * devicePixelRatio) / devicePixelRatio;
     const size = (from: number, to: number) =>
-      Math.max(snap(to) - snap(from), 1 / devicePixelRatio);
-    this.context.fillStyle = color;
+      Math.max(snapToPixel(to) - snapToPixel(from), 1 / devicePixelRatio);
+    this.context.fillStyle = this.#plain(color);
     this.context.globalAlpha = opacity;
-    this.context.fillRect(snap(left), snap(top), size(left, right), size(top, bottom));
+    this.context.fillRect(
+      snapToPixel(left),
+      snapToPixel(top),
+      size(left, right),
+      size(top, bottom),
+    );
     this.context.globalAlpha = 1;
   }
 
@@ -112,6 +121,19 @@ export class Painter {
     this.context.clip();
     draw();
     this.context.restore();
+  }
+
+  /** A canvas parses a colour at each use, and `color-mix()` several times slower than `rgb()`. */
+  #plain(color: string): string {
+    const plain = this.#plainColors.get(color) ?? this.#asRgb(color);
+    this.#plainColors.set(color, plain);
+    return plain;
+  }
+
+  #asRgb(color: string): string {
+    this.context.fillStyle = color;
+    const shares = /^color\(srgb ([\d. ]+)\)$/.exec(this.context.fillStyle)?.[1]?.split(' ');
+    return shares ? `rgb(${shares.map((share) => Math.round(Number(share) * 255)).join()})` : color;
   }
 
   #variable(name: string): string {

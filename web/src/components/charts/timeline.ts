@@ -7,7 +7,7 @@ import { STEPS_ALONG } from './bar-rows.js';
 import type { Tip, TipLine } from './chart-tip.js';
 import type { Point } from './chart.js';
 import { brushed, lengthOf, shareAt, type Span } from './framing.js';
-import type { Box, Painter } from './painter.js';
+import { type Box, type Painter, snapToPixel } from './painter.js';
 import { alignedTo, spanText, timeStep, valueText, valueTicks } from './scales.js';
 import { type Layer, type Layers, layersOf } from './series-layers.js';
 import { TimeChart } from './time-chart.js';
@@ -15,7 +15,7 @@ import { TimeChart } from './time-chart.js';
 /** Buckets are a round length of time, and so from this to 2.5 times as many pixels wide. */
 const NARROWEST_BUCKET = 3.5;
 const TOP_MARGIN = 10;
-const TICK_SPACING = 36;
+const TICK_SPACING = 24;
 const FADED = 0.22;
 
 type Data = SeriesResult & Layers;
@@ -57,7 +57,8 @@ export class Timeline extends TimeChart<Data, number> {
     this.data.ask(question, async (signal) => {
       const request = { buckets, top: SERIES_COUNT, window, highlight: selection ?? undefined };
       const series = await subject.session.series(request, signal);
-      if (!signal.aborted) this.owner.name(series.label);
+      // An amount grows with its bucket, so the axis means little without the bucket's length.
+      if (!signal.aborted) this.owner.name(series.label, series.stacked ? step : null);
       return { ...series, ...layersOf(series) };
     });
   }
@@ -204,10 +205,11 @@ const drawBars: Draw = (painter, { values, bases }, xs, yOf, color) => {
     const base = bases?.[at] ?? 0;
     const top = yOf(Math.max(base, base + value));
     const bottom = yOf(Math.min(base, base + value));
-    // A sliver would be drawn a whole pixel high, over the layers below it.
-    if (base !== 0 && bottom - top < 0.5) return;
+    const isSliver = snapToPixel(top) === snapToPixel(bottom);
+    // It is drawn a whole pixel high, which inside a pile would cover a neighbour.
+    if (isSliver && base !== 0) return;
     const [left = 0, right = 0] = [xs[at], xs[at + 1]];
-    painter.fill({ left, right: right - 1, top: Math.min(top, bottom - 1), bottom }, color);
+    painter.fill({ left, right: right - 1, top: isSliver ? bottom - 1 : top, bottom }, color);
   });
 };
 
