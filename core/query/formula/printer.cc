@@ -48,6 +48,11 @@ std::string Print(const ExprPtr& expr, const Substitute& substitute) {
   if (IsConversion(*expr)) return Print(expr->args[0], substitute);
   if (expr->op == Op::kAggregate || expr->args.empty()) return expr->spelling;
 
+  if (expr->op == Op::kNot && expr->args[0]->op == Op::kIsNull) {
+    std::string test = Print(expr->args[0], substitute);
+    return test.insert(test.size() - std::string_view("null").size(), "not ");
+  }
+
   const int tightness = Tightness(*expr);
   std::vector<std::string> parts;
   for (const ExprPtr& arg : expr->args) {

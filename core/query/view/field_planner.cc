@@ -11,8 +11,15 @@
 namespace tracepivot {
 namespace {
 
-// "Σ cpu_time / Σ duration"
+// "Σ cpu_time / Σ duration", or "of total" for a share.
 std::string Abbreviate(const ExprPtr& expr) {
+  const Expr* value = expr.get();
+  while (value->op == Op::kCast) value = value->args[0].get();
+  if (value->op == Op::kDivide) {
+    const Expr& whole = *value->args[1];
+    const bool is_scope = whole.op == Op::kTotal || whole.op == Op::kParent;
+    if (is_scope && whole.args[0] == value->args[0]) return Concat("of ", whole.spelling);
+  }
   return Print(expr, [](const ExprPtr& part) -> std::optional<std::string> {
     if (part->op != Op::kAggregate || part->aggregate != AggregateOp::kSum) return std::nullopt;
     const Expr* summed = part->args[0].get();
