@@ -1,0 +1,124 @@
+// npm run scale [-- [--seconds N] [--megabytes N] CASE...]: gives the built command inputs that are
+// extreme on one axis, under a cap on time and memory. Work that is quadratic cannot meet the cap.
+
+import { spawnSync } from 'node:child_process';
+import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { distFolder } from './lib/paths.js';
+import { main, runChecks, ScriptError } from './lib/run.js';
+import { LARGE_INPUTS } from './scale/large-inputs.js';
+import { PAST_LIMITS } from './scale/past-limits.js';
+
+/** @typedef {import('./scale/case.js').Case} Case */
+/** @typedef {{ seconds: string, megabytes: string }} Caps */
+
+const COMMAND = join(distFolder, 'node', 'cli.js');
+const CASES = [...LARGE_INPUTS, ...PAST_LIMITS];
+const BYTES_PER_WRITE = 1 << 16;
+
+/**
+ * @param {string} path
+ * @param {import('./scale/case.js').Content} content
+ */
+function writeInput(path, content) {
+  const file = openSync(path, 'w');
+  const batch = Buffer.alloc(BYTES_PER_WRITE);
+  let used = 0;
+  for (const part of content) {
+    const bytes = typeof part === 'string' ? Buffer.from(part) : part;
+    if (used + bytes.length > batch.length) used -= writeSync(file, batch, 0, used);
+    if (bytes.length > batch.length) {
+      writeSync(file, bytes);
+    } else {
+      batch.set(bytes, used);
+      used += bytes.length;
+    }
+  }
+  writeSync(file, batch, 0, used);
+  closeSync(file);
+}
+
+/**
+ * Runs `tracepivot query`, and fails if it passes a cap.
+ * @param {string} folder
+ * @param {string[]} args
+ * @param {Caps} caps
+ */
+function query(folder, args, caps) {
+  const flags = ['--limit', '10', '--format', 'json', '--memory-budget', caps.megabytes];
+  const began = performance.now();
+  const done = spawnSync(process.execPath, [COMMAND, 'query', folder, ...args, ...flags], {
+    encoding: 'utf8',
+    timeout: Number(caps.seconds) * 1000,
+    killSignal: 'SIGKILL',
+    maxBuffer: 1 << 28,
+  });
+  const title = args.join(' ') || 'The default preset';
+  console.error(`${((performance.now() - began) / 1000).toFixed(1).padStart(6)} s  ${title}`);
+  if (done.error) throw new ScriptError(`No answer in ${caps.seconds} s: ${done.error.message}`);
+  if (/memory/i.test(done.stderr)) throw new ScriptError(done.stderr.slice(0, 500));
+  return done;
+}
+
+/** @param {ReturnType<typeof query>} done */
+function firstRow(done) {
+  if (done.status !== 0) throw new ScriptError(done.stderr.slice(0, 500));
+  /** @type {unknown} */
+  const result = JSON.parse(done.stdout);
+  const rows = result instanceof Object && 'rows' in result ? result.rows : null;
+  if (!Array.isArray(rows) || rows.length === 0) throw new ScriptError('It printed no rows.');
+  return JSON.stringify(rows[0]);
+}
+
+/**
+ * @param {Case} test
+ * @param {string} folder Holds its files.
+ * @param {Caps} caps
+ */
+function check(test, folder, caps) {
+  const opened = query(folder, [], caps);
+  if (test.limit) {
+    if (test.limit.test(opened.stderr)) return;
+    throw new ScriptError(`It did not name the limit: ${opened.stderr.slice(0, 500)}`);
+  }
+  firstRow(opened);
+  const row = firstRow(query(folder, test.query ?? [], caps));
+  const wanted = JSON.stringify(test.row);
+  if (row !== wanted) throw new ScriptError(`Expected ${wanted}, but got ${row.slice(0, 200)}.`);
+  for (const preset of test.presets ?? []) firstRow(query(folder, ['--preset', preset], caps));
+}
+
+/**
+ * @param {Case} test
+ * @param {Caps} caps
+ */
+function runCase(test, caps) {
+  const folder = mkdtempSync(join(tmpdir(), 'tracepivot-scale-'));
+  try {
+    for (let i = 0; i < (test.files ?? 1); i++) writeInput(join(folder, `${i}.in`), test.content());
+    check(test, folder, caps);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+await main(async () => {
+  const { values: caps, positionals } = parseArgs({
+    options: {
+      seconds: { type: 'string', default: '30' },
+      megabytes: { type: 'string', default: '1500' },
+    },
+    allowPositionals: true,
+  });
+  if (!(Number(caps.seconds) >= 1)) throw new ScriptError('--seconds takes a positive number.');
+  if (!existsSync(COMMAND)) throw new ScriptError('Run `npm run build` first.');
+  const known = CASES.map(({ name }) => name);
+  const unknown = positionals.find((name) => !known.includes(name));
+  if (unknown) throw new ScriptError(`No case is called ${unknown}. Try ${known.join(', ')}.`);
+
+  const chosen = CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name));
+  await runChecks(Object.fromEntries(chosen.map((test) => [test.name, () => runCase(test, caps)])));
+  console.error(`\nAll ${chosen.length} cases passed.`);
+});
