@@ -73,10 +73,15 @@ class FlatLines final : public FlatResult {
 
   Steps SelectGroups() {
     co_await ListInnermost(*tree_, groups_);
+    FindOuterGroups();
     Vector passes;
     if (plan_.having) {
       co_await tree_->EvaluateInSteps(plan_.having, groups_, passes);
-      std::erase_if(groups_, [&, i = size_t{0}](NodeId) mutable { return !passes[i++].is_true(); });
+      size_t kept = 0;
+      for (size_t i = 0; i < groups_.size(); ++i) {
+        if (passes[i].is_true()) groups_[kept++] = groups_[i];
+      }
+      groups_.resize(kept);
     }
     if (!fail_if_) co_return Status();
 
@@ -97,11 +102,21 @@ class FlatLines final : public FlatResult {
     co_return Status();
   }
 
+  // Going up a frame at a time from every line would be quadratic in the depth of a stack.
+  void FindOuterGroups() {
+    outer_groups_.resize(tree_->size());
+    for (NodeId group = 1; group < tree_->size(); ++group) {
+      const NodeId parent = tree_->Parent(group);
+      const bool same_key = (*tree_)[parent].level == (*tree_)[group].level;
+      outer_groups_[group] = same_key ? outer_groups_[parent] : parent;
+    }
+  }
+
   [[nodiscard]] Vector KeysOf(int level, std::span<const NodeId> groups) const {
     Vector keys(groups.size(), tree_->KeyMeaning(level).type.is_real);
     for (size_t i = 0; i < groups.size(); ++i) {
       NodeId group = groups[i];
-      while ((*tree_)[group].level > level) group = tree_->Parent(group);
+      while ((*tree_)[group].level > level) group = outer_groups_[group];
       keys[i] = (*tree_)[group].key;
     }
     return keys;
@@ -160,6 +175,7 @@ class FlatLines final : public FlatResult {
   std::shared_ptr<GroupTree> tree_;
   std::unique_ptr<RowList> rows_;  // Either this, or the groups.
   std::vector<NodeId> groups_;
+  std::vector<NodeId> outer_groups_;  // For each group, the one of the key before its own.
   ExprPtr fail_if_;
   HashMap<NodeId, Verdict> verdicts_;
   StringPool verdict_names_;
