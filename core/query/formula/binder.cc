@@ -104,8 +104,13 @@ Result<ExprPtr> Binder::BindNode(const Syntax& node, Context context) {
 
 Result<ExprBuilder::Args> Binder::BindArguments(const Syntax& node, Context context) {
   ExprBuilder::Args args;
+  uint32_t subject_nodes = 0;
   for (const Syntax& argument : node.arguments) {
+    const uint32_t before = nodes_;
+    // `x in (a, b)` stands for `x = a or x = b`, so x counts once for each value.
+    if (node.text == "in" && args.size() > 1) nodes_ += subject_nodes;
     TP_ASSIGN_OR_RETURN(args.emplace_back(), BindNode(argument, context));
+    if (args.size() == 1) subject_nodes = nodes_ - before;
   }
   return args;
 }
@@ -148,6 +153,12 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
   if (auto variant = FindVariant(*named->variants, node.variant)) {
     return ColumnChoice{*named, std::move(variant)};
   }
+  // `sum(duration) as duration` hides the table's column, but not that column's variants.
+  if (const std::optional<NamedColumn> hidden = names_.Find(node.text, context.side, false)) {
+    if (auto variant = FindVariant(*hidden->variants, node.variant)) {
+      return ColumnChoice{*hidden, std::move(variant)};
+    }
+  }
 
   std::vector<std::string> known;
   for (const ColumnVariant& other : FlattenVariants(*named->variants)) {
@@ -189,7 +200,8 @@ Result<ExprPtr> Binder::BindChoice(const ColumnChoice& choice, Context context) 
 }
 
 Result<ExprPtr> Binder::BindComposition(const ColumnChoice& choice, Context context) {
-  const std::string name = choice.variant ? choice.Spelling() : choice.data().configuration.name;
+  std::string name = choice.data().configuration.name;
+  if (choice.Spelling() != SpellName(name)) name = choice.Spelling();
   const auto repeated = std::ranges::find_if(frames_, [&](const Frame& frame) {
     return frame.name == name && frame.is_own == choice.named.is_own;
   });

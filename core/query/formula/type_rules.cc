@@ -23,6 +23,12 @@ bool IsPart(const Expr& part, const Expr& whole) {
   return whole.args.empty() || whole.args[0] == part.args[0]->args[0];
 }
 
+// `100 * part / whole` is in percent already, and must not be shown multiplied again.
+bool IsMeasured(const Expr& expr) {
+  if (expr.op == Op::kMultiply) return IsMeasured(*expr.args[0]) && IsMeasured(*expr.args[1]);
+  return expr.op != Op::kConstant;
+}
+
 std::optional<ValueType> ProductType(Op op, const Expr& left, const Expr& right) {
   const ValueType a = left.type();
   const ValueType b = right.type();
@@ -34,7 +40,7 @@ std::optional<ValueType> ProductType(Op op, const Expr& left, const Expr& right)
                  static_cast<int8_t>(time), static_cast<int8_t>(bytes)};
   if (op == Op::kDivide && !type.has_unit()) {
     // Dividing by a literal such as 1s converts a unit. Dividing like by like gives a share.
-    const bool measured = left.op != Op::kConstant && right.op != Op::kConstant;
+    const bool measured = IsMeasured(left) && right.op != Op::kConstant;
     if (measured && (a.has_unit() || IsPart(left, right))) type.kind = Kind::kPercent;
   }
   return type;

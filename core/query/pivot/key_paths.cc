@@ -19,7 +19,9 @@ std::optional<Cell> CellFromText(std::string_view text, const Meaning& meaning) 
   if (meaning.type == kTextType) {
     return meaning.dictionary->Find(text).transform([](Code code) { return Cell::Integer(code); });
   }
-  if (meaning.type == kBooleanType) return Cell::Boolean(text == "true");
+  if (meaning.type == kBooleanType && (text == "true" || text == "false")) {
+    return Cell::Boolean(text == "true");
+  }
   if (meaning.type.is_real) return ParseReal(text).transform(Cell::Real);
   return ParseInteger(text).transform(Cell::Integer);
 }

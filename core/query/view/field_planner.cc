@@ -122,6 +122,10 @@ Result<PlannedField> FieldPlanner::Plan(const Field& field, Place place) {
   } else {
     planned.expr = *bound;
     planned.operand = parsed.root.type == Syntax::Type::kOperator ? Concat("(", body, ")") : body;
+    // In `lower(name) as name`, the body would mean something else outside its own formula.
+    if (!parsed.name.empty() && names_.Find(parsed.name, place.side, false)) {
+      planned.operand = SpellName(parsed.name);
+    }
     info.composed = place.level == Level::kGroup && planned.expr->op != Op::kAggregate;
     if (planned.expr->spelling == "count()") info.label = "Count";
     if (info.composed || !parsed.name.empty() || !field.label.empty()) {

@@ -21,8 +21,8 @@ std::vector<Field> DefaultColumns(const View& view, const Table& table) {
 }
 
 RowContext ContextOf(const TimedTable& input, std::optional<TimeRange> range) {
-  const int64_t length = range ? range->end - range->start : input.trace_duration;
-  return {{input.table->roles().start ? range : std::nullopt}, length};
+  if (!input.table->roles().start) range.reset();
+  return {{range}, range ? range->end - range->start : input.trace_duration};
 }
 
 class Planner {
@@ -95,7 +95,8 @@ class Planner {
 
   // Even a variant that nothing uses yet must be right.
   Status CheckDefinition(const Definition& part, const std::string& column, size_t index) {
-    if (!part.formula.empty()) {
+    const bool is_set_of_modes = !part.modes.empty() && !part.modes_label;
+    if (!is_set_of_modes) {
       const Result<ParsedFormula> parsed = ParseFormula(part.formula);
       const bool is_column = &part.name == &column;
       // Named so, the formula's own name means the table's column, as it does when it is used.
