@@ -9,9 +9,10 @@ import type { TracepivotError } from '../protocol/errors.js';
 import type { FormulaPreview, FormulaUse, FunctionInfo } from '../protocol/results.js';
 import { complete, type Completion, type Completions } from '../state/completion.js';
 import { asFailure, isCancellation } from '../state/failures.js';
-import { splitAtFault } from '../state/formula-text.js';
+import { splitAtFault, withoutPosition } from '../state/formula-text.js';
 import { AnalysisComponent, inputValue } from './component.js';
 import { define } from './define.js';
+import { messageText } from './message-text.js';
 import { placePopover } from './placement.js';
 
 const CHECK_DELAY_MS = 250;
@@ -177,7 +178,7 @@ export class FormulaInput extends AnalysisComponent {
       ${
         fault
           ? html`<div class="fault error" role="alert">
-              ${fault.message}
+              <span>${messageText(location ? withoutPosition(fault.message) : fault.message)}</span>
               <button
                 type="button"
                 ?hidden=${!suggestion}

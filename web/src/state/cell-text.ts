@@ -11,6 +11,12 @@ export function lineLabel(page: Page, at: number): string {
   return page.labels[at] || (flags & LineFlag.nullKey ? '(none)' : '(empty)');
 }
 
+/** Whether a text looks like a file's path or a URL, and not like a name that mentions one. */
+export function isLocation(text: string): boolean {
+  const name = text.slice(Math.max(text.lastIndexOf('/'), text.lastIndexOf('\\')) + 1);
+  return /^[^\s<(;]*[\\/]/.test(text) && /^[^\s<>();]+$/.test(name);
+}
+
 function escaped(text: string, isNumber: boolean): string {
   // A spreadsheet would run pasted text that starts like a formula.
   const inert = !isNumber && /^\s*[=+\-@]/.test(text) ? `'${text}` : text;

@@ -51,7 +51,10 @@ export function complete(
   const candidates =
     variantAt === undefined
       ? [
-          ...columns.map(({ formula, label }) => ({ text: formula, detail: label })),
+          ...columns.map(({ formula, label }) => ({
+            text: formula,
+            detail: label === formula ? '' : label,
+          })),
           ...functions.map(({ name, signature }) => ({
             text: signature.includes('(') ? `${name}(` : name,
             detail: signature,

@@ -6,6 +6,8 @@ import type { Analysis } from './analysis.js';
 
 /** Lines fetched beyond each end, so that ordinary scrolling never waits. */
 const MARGIN = 80;
+/** A wide table gets a smaller margin, so that a page stays quick to make and to receive. */
+const MARGIN_CELLS = 8000;
 
 /** Lines and headers that belong together. */
 export interface Frame {
@@ -41,14 +43,15 @@ export class LineWindow {
     const { result } = analysis;
     if (result === this.#failedResult) return null;
     const top = Math.min(this.#wanted.first, result.lineCount - count);
-    const around = (margin: number) => ({
+    const around = (lines: number) => ({
       analysis,
-      first: Math.max(top - margin, 0),
-      end: Math.min(Math.max(top, 0) + count + margin, result.lineCount),
+      first: Math.max(top - lines, 0),
+      end: Math.min(Math.max(top, 0) + count + lines, result.lineCount),
     });
-    const { first, end } = around(MARGIN / 2);
+    const margin = Math.min(Math.ceil(MARGIN_CELLS / result.columns.length), MARGIN);
+    const { first, end } = around(Math.floor(margin / 2));
     const page = this.frame?.result === result ? this.frame.page : null;
-    return page && page.first <= first && end <= page.first + page.count ? null : around(MARGIN);
+    return page && page.first <= first && end <= page.first + page.count ? null : around(margin);
   }
 
   async #fetch(): Promise<void> {

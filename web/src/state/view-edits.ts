@@ -23,17 +23,18 @@ export function sameValue(a: Field, b: Field): boolean {
   );
 }
 
-/** Whether two views ask the same question, whatever their range, sort, expansion and looks. */
-export function sameQuestion(a: FullView, b: FullView): boolean {
+/** Whether a view asks a preset's question, whatever its range, sort, expansion and looks. */
+export function sameQuestion(preset: FullView, shown: FullView): boolean {
   const question = (view: FullView) =>
     JSON.stringify([
       view.table,
       view.groups.map(valueOf),
-      [...new Set(view.columns.map((column) => column.formula))],
+      // A preset without columns leaves them to the engine.
+      preset.columns.length > 0 && [...new Set(view.columns.map((column) => column.formula))],
       view.filter ?? '',
       view.having ?? '',
     ]);
-  return question(a) === question(b);
+  return question(preset) === question(shown);
 }
 
 /** A change to `undefined` removes that setting. */

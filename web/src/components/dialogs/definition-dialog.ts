@@ -36,6 +36,9 @@ class DefinitionDialog extends Dialog {
             align-self: start;
           }
         }
+        [type='radio'] {
+          margin: 0;
+        }
         .branch {
           display: grid;
           gap: 6px;
@@ -84,7 +87,7 @@ class DefinitionDialog extends Dialog {
             })
           : html`<p><b>${draft.name}</b></p>`
       }
-      <div role="radiogroup" aria-label="Shape">
+      <div class="branch" role="radiogroup" aria-label="Shape">
         ${shape('Modes: one of several formulas', true)}
         ${shape('Toggles: a formula, and refinements that nest in order', false)}
       </div>

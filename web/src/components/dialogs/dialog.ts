@@ -6,6 +6,7 @@ import { state } from 'lit/decorators.js';
 import type { TracepivotError } from '../../protocol/errors.js';
 import { asFailure, isCancellation } from '../../state/failures.js';
 import { Component, focusedElement, inputValue, restoreFocus } from '../component.js';
+import { messageText } from '../message-text.js';
 
 export abstract class Dialog extends Component {
   static override styles: CSSResultGroup = css`
@@ -138,7 +139,7 @@ export abstract class Dialog extends Component {
       <form @submit=${this.#onSubmit}>
         <h2 id="dialog-heading">${this.heading}</h2>
         ${this.renderBody()}
-        ${failure ? html`<p class="error" role="alert">${failure.message}</p>` : nothing}
+        ${failure ? html`<p class="error" role="alert">${messageText(failure.message)}</p>` : nothing}
         <div class="actions">
           <button type="button" @click=${this.close}>${action ? 'Cancel' : 'Close'}</button>
           ${action ? html`<button class="primary">${action.label}</button>` : nothing}

@@ -6,6 +6,7 @@ import { countText, plural, sizeText } from '../../state/amounts.js';
 import type { Workspace } from '../../state/workspace.js';
 import { inputValue } from '../component.js';
 import { define } from '../define.js';
+import { messageText } from '../message-text.js';
 import { Dialog } from './dialog.js';
 
 const MAX_LISTED = 100;
@@ -52,7 +53,7 @@ function renderDataSet(info: DataSetInfo, filesLabel: string, diagnosticsLabel: 
       (item) =>
         html`<tr>
           <td class="number ${item.severity}">${countText(item.count)} ×</td>
-          <td>${item.message} <span class="muted">${where(item)}</span></td>
+          <td>${messageText(item.message)} <span class="muted">${where(item)}</span></td>
         </tr>`,
     )}
   `;

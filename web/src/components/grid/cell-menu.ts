@@ -21,7 +21,8 @@ export async function cellMenuItems(
   ]);
   const flags = page.flags[0] ?? 0;
   const isRow = (flags & LineFlag.row) !== 0;
-  const isFrame = result.keys[page.keyIndexes[0] ?? -1]?.type === 'path' && !!page.labels[0];
+  const isInStack = result.keys[page.keyIndexes[0] ?? -1]?.type === 'path';
+  const isFrame = isInStack && (flags & LineFlag.nullKey) === 0;
   const action = (label: string, hint: string, work: () => Promise<unknown>) => ({
     label,
     hint,

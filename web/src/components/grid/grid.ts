@@ -1,4 +1,4 @@
-// The tree grid. Only the lines on screen exist, in a viewport that sticks to the top of a tall,
+// The tree grid. Only the cells on screen exist, in a viewport that sticks to the top of a tall,
 // empty track; scrolling the track changes which lines they are.
 
 import { html, nothing, type PropertyValues } from 'lit';
@@ -19,11 +19,14 @@ import { renderHeader } from './header.js';
 import { barScalesOf, type LineContext, renderLine } from './lines.js';
 import { ROW_HEIGHT, ScrollMap } from './scroll-map.js';
 import { gridStyles, HEADER_HEIGHT } from './styles.js';
-import { widthsOf } from './widths.js';
+import { textRuler } from './text-ruler.js';
+import { columnsBetween, ColumnWidths } from './widths.js';
 
 /** The header and the total, which do not scroll. */
 const HEAD_HEIGHT = HEADER_HEIGHT + ROW_HEIGHT;
 const INDENT_WIDTH = 16;
+/** How far columns exist beyond each side, in pixels. */
+const SIDE_MARGIN = 1000;
 
 /** Lines in a new order start from the top. A variant or an expansion keeps the user's place. */
 function orderOf({ table, groups, sort, focus, filter }: FullView): string {
@@ -36,6 +39,8 @@ export class Grid extends AnalysisComponent implements GridSurface {
 
   /** How far the lines below the total have scrolled, in pixels. */
   @state() private offset = 0;
+  /** How far the columns have scrolled, to the nearest `SIDE_MARGIN`. */
+  @state() private across = 0;
   @state() private size = { width: 0, height: HEAD_HEIGHT + ROW_HEIGHT };
   @state() private keyWidth: number | null = null;
   /** The width of a column whose edge is being dragged. */
@@ -49,6 +54,8 @@ export class Grid extends AnalysisComponent implements GridSurface {
   /** Where this last saw or put the scroll bar, to tell the user's scrolling from its own. */
   #scrollTop = 0;
   #heard: Analysis | null = null;
+  #columnWidths!: ColumnWidths;
+  #barScales: number[] = [];
 
   get pageLines(): number {
     return Math.max(Math.floor(this.#bodyHeight / ROW_HEIGHT), 1);
@@ -64,7 +71,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
 
   get #widths(): number[] {
     const { result } = this.#lines.frame ?? this.analysis;
-    const widths = widthsOf(result, this.size.width, this.keyWidth);
+    const widths = this.#columnWidths.of(result, this.size.width, this.keyWidth);
     return this.dragged ? widths.with(this.dragged.column + 1, this.dragged.width) : widths;
   }
 
@@ -120,7 +127,10 @@ export class Grid extends AnalysisComponent implements GridSurface {
       this.#heard = this.analysis;
       this.analysis.revealed.listen((line) => this.#input.reveal(line));
     }
-    if (!this.hasUpdated) this.size = { width: this.clientWidth, height: this.clientHeight };
+    if (!this.hasUpdated) {
+      this.size = { width: this.clientWidth, height: this.clientHeight };
+      this.#columnWidths = new ColumnWidths(textRuler(this));
+    }
     if (changed.has('offset')) this.tip?.hide();
     this.#lines.want(this.analysis, 1 + Math.floor(this.offset / ROW_HEIGHT), this.pageLines + 2);
   }
@@ -137,14 +147,17 @@ export class Grid extends AnalysisComponent implements GridSurface {
     const { result } = frame ?? this.analysis;
     const input = this.#input;
     const { first, count, shift } = this.#linesOnScreen(frame);
-    const { line } = input.cursor;
-    const hasCursor = frame && (line <= 0 || (line >= first && line < first + count));
-    const context = frame && this.#lineContext(frame, first, count);
     const widths = this.#widths;
+    const { columns, template } = this.#columnsOnScreen(widths);
+    const context = frame && { ...this.#lineContext(frame, first, count), columns };
+    const { line, column } = input.cursor;
+    const hasLine = frame && (line <= 0 || (line >= first && line < first + count));
+    const hasCursor = hasLine && (column === KEY_COLUMN || columns.includes(column));
+    const { maxScroll } = new ScrollMap(result.lineCount - 1, this.#bodyHeight);
     const track = {
-      height: `${this.size.height + new ScrollMap(result.lineCount - 1, this.#bodyHeight).maxScroll}px`,
+      height: `${this.size.height + maxScroll}px`,
       '--width': `${widths.reduce((sum, width) => sum + width, 0)}px`,
-      '--columns': widths.map((width) => `${width}px`).join(' '),
+      '--columns': template,
     };
     const onDrag = (event: DragEvent) => onColumnDrag(event, this.analysis);
     return html`
@@ -154,6 +167,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
         tabindex="0"
         aria-label=${this.analysis.table?.label ?? 'Table'}
         aria-rowcount=${result.lineCount + 1}
+        aria-colcount=${result.columns.length + 1}
         aria-busy=${frame?.result !== this.analysis.result || this.analysis.isComputing}
         aria-activedescendant=${hasCursor ? cellId(input.cursor) : nothing}
         @scroll=${this.#onScroll}
@@ -175,7 +189,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
               @dragleave=${onDrag}
               @drop=${onDrag}
             >
-              ${renderHeader(result, input.cursor)}
+              ${renderHeader(result, columns, input.cursor)}
               ${context ? renderLine(context, frame.total, 0) : nothing}
             </div>
             <div role="rowgroup" ?hidden=${count === 0} ${styled({ 'margin-top': `${-shift}px` })}>
@@ -212,7 +226,18 @@ export class Grid extends AnalysisComponent implements GridSurface {
     return { first, count, shift: Math.round(this.offset % ROW_HEIGHT) };
   }
 
-  #lineContext(frame: Frame, first: number, count: number): LineContext {
+  /** In the template, an empty track after the key stands for the columns before these. */
+  #columnsOnScreen([key = 0, ...widths]: number[]): { columns: number[]; template: string } {
+    const from = this.across - SIDE_MARGIN;
+    const to = this.across + this.size.width + SIDE_MARGIN;
+    const { first, end, left } = columnsBetween(widths, from, to);
+    return {
+      columns: Array.from({ length: end - first }, (_, at) => first + at),
+      template: [key, left, ...widths.slice(first, end)].map((width) => `${width}px`).join(' '),
+    };
+  }
+
+  #lineContext(frame: Frame, first: number, count: number): Omit<LineContext, 'columns'> {
     const { cursor, block } = this.#input;
     const at = first - frame.page.first;
     const deepest = Math.max(0, ...frame.page.depths.subarray(at, at + count));
@@ -223,11 +248,20 @@ export class Grid extends AnalysisComponent implements GridSurface {
       block,
       selectedLine: this.analysis.selection && !block ? cursor.line : null,
       hiddenLevels: Math.max(deepest - 1 - levelsThatFit, 0),
-      barScales: barScalesOf(frame),
+      barScales: this.#barScales,
     };
   }
 
   #onFrame(frame: Frame, previous: Frame | null): void {
+    const isOtherTable =
+      previous?.analysis !== frame.analysis ||
+      previous.result.view.table !== frame.result.view.table;
+    if (isOtherTable) {
+      this.#columnWidths = new ColumnWidths(textRuler(this));
+      this.scroller.scrollLeft = 0;
+    }
+    this.#columnWidths.fit(frame);
+    this.#barScales = barScalesOf(frame);
     if (previous && previous.result !== frame.result) {
       const isNew = previous.analysis !== frame.analysis;
       if (isNew || orderOf(previous.result.view) !== orderOf(frame.result.view)) {
@@ -245,12 +279,14 @@ export class Grid extends AnalysisComponent implements GridSurface {
   #measure(): void {
     this.size = { width: this.scroller.clientWidth, height: this.scroller.clientHeight };
     this.offset = this.#map.clamp(this.offset);
-    // Moving an element in the document resets its scroll bar.
+    // Moving an element in the document resets its scroll bars.
     this.#scrollTop = this.scroller.scrollTop;
+    this.#onScroll();
   }
 
   #onScroll(): void {
-    const { scrollTop } = this.scroller;
+    const { scrollTop, scrollLeft } = this.scroller;
+    this.across = Math.round(scrollLeft / SIDE_MARGIN) * SIDE_MARGIN;
     if (scrollTop === this.#scrollTop) return;
     this.#scrollTop = scrollTop;
     this.offset = this.#map.offsetAt(scrollTop);

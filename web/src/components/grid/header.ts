@@ -18,10 +18,12 @@ interface Heading {
 function keyHeading({ keys, view }: ViewResult): Heading {
   const details = view.focus
     ? [`${view.focus.direction} of ${view.focus.frame}`]
-    : keys.map((key) => key.detail).filter(Boolean);
+    : keys
+        .filter(({ detail }) => detail !== '')
+        .map(({ label, detail }) => (keys.length > 1 ? `${label}: ${detail}` : detail));
   return {
     label: keys.map((key) => key.label).join(' › ') || 'Row',
-    detail: details.join(' › '),
+    detail: details.join(', '),
     description: '',
     field: keys.find((key) => key.sortIndex !== null),
   };
@@ -35,6 +37,7 @@ function renderHeading(result: ViewResult, column: number, cursor: Cell): Templa
   const direction = sort && (sort.descending ? 'descending' : 'ascending');
   const classes = {
     key: !field,
+    plain: heading.detail === '',
     number: field !== undefined && !isText(field),
     cursor: cursor.line === HEADER_LINE && cursor.column === column,
   };
@@ -44,6 +47,7 @@ function renderHeading(result: ViewResult, column: number, cursor: Cell): Templa
     id=${cellId({ line: HEADER_LINE, column })}
     class=${classMap(classes)}
     title=${[heading.label, heading.detail, heading.description].filter(Boolean).join('\n')}
+    aria-colindex=${column + 2}
     aria-sort=${direction ?? nothing}
     draggable=${field !== undefined}
   >
@@ -65,9 +69,9 @@ function renderHeading(result: ViewResult, column: number, cursor: Cell): Templa
   </div>`;
 }
 
-export function renderHeader(result: ViewResult, cursor: Cell): TemplateResult {
+export function renderHeader(result: ViewResult, columns: number[], cursor: Cell): TemplateResult {
   return html`<div role="row" class="header" aria-rowindex="1">
     ${renderHeading(result, KEY_COLUMN, cursor)}
-    ${result.columns.map((_, column) => renderHeading(result, column, cursor))}
+    ${columns.map((column) => renderHeading(result, column, cursor))}
   </div>`;
 }

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { type FieldInfo, LineFlag, type Page, type PageColumn } from '../../protocol/results.js';
 import type { ViewColumn } from '../../protocol/view.js';
-import { lineLabel } from '../../state/cell-text.js';
+import { isLocation, lineLabel } from '../../state/cell-text.js';
 import type { Frame } from '../../state/line-window.js';
 import { isText } from '../../state/view-edits.js';
 import { icons } from '../icons.js';
@@ -15,6 +15,8 @@ import { type Block, type Cell, cellId, holds, KEY_COLUMN } from './cursor.js';
 /** What is the same for every line of one rendering. */
 export interface LineContext {
   frame: Frame;
+  /** Those that are on screen, or near it. */
+  columns: number[];
   cursor: Cell;
   selectedLine: number | null;
   block: Block | null;
@@ -45,6 +47,12 @@ function marks({ cursor, block }: LineContext, cell: Cell) {
   };
 }
 
+/** A file's path or a URL is cut at its start, because its end is what tells it from the next. */
+function renderText(text: string, isMuted: boolean): TemplateResult {
+  const classes = { clipped: true, muted: isMuted, location: isLocation(text) };
+  return html`<span class=${classMap(classes)}><bdi>${text}</bdi></span>`;
+}
+
 function renderKey(context: LineContext, page: Page, at: number): TemplateResult {
   const cell = { line: page.first + at, column: KEY_COLUMN };
   const depth = page.depths[at] ?? 0;
@@ -60,6 +68,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
     role="gridcell"
     part="cell"
     id=${cellId(cell)}
+    aria-colindex="1"
     class=${classMap({ key: true, ...marks(context, cell) })}
     ${styled({ '--indent': String(isInTree ? indent : 0.4) })}
   >
@@ -73,7 +82,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
         ? html`<span class="swatch" ${styled({ '--color': color })}></span>`
         : nothing
     }
-    <span class="clipped ${depth > 0 && !page.labels[at] ? 'muted' : ''}">${label}</span>
+    ${renderText(label, depth > 0 && (!page.labels[at] || (flags & LineFlag.nullKey) !== 0))}
     ${flags & LineFlag.added ? html`<span class="badge increase">new</span>` : nothing}
     ${flags & LineFlag.removed ? html`<span class="badge decrease">gone</span>` : nothing}
   </div>`;
@@ -93,9 +102,15 @@ function renderCell(context: LineContext, page: Page, at: number, column: number
     decrease: isChange && value < 0,
     ...marks(context, cell),
   };
-  return html`<div role="gridcell" part="cell" id=${cellId(cell)} class=${classMap(classes)}>
+  return html`<div
+    role="gridcell"
+    part="cell"
+    id=${cellId(cell)}
+    aria-colindex=${column + 2}
+    class=${classMap(classes)}
+  >
     ${share > 0 ? html`<span class="bar" ${styled({ '--share': share.toFixed(4) })}></span>` : nothing}
-    <span class="clipped">${page.columns[column]?.text[at]}</span>
+    ${renderText(page.columns[column]?.text[at] ?? '', false)}
   </div>`;
 }
 
@@ -117,6 +132,6 @@ export function renderLine(context: LineContext, page: Page, at: number): Templa
     aria-selected=${line === context.selectedLine}
   >
     ${renderKey(context, page, at)}
-    ${page.columns.map((_, column) => renderCell(context, page, at, column))}
+    ${context.columns.map((column) => renderCell(context, page, at, column))}
   </div>`;
 }

@@ -80,6 +80,9 @@ export const gridStyles = css`
         border-bottom: inherit;
         background: var(--fill);
       }
+      > .key + * {
+        grid-column-start: 3;
+      }
       > .chosen {
         background: var(--tracepivot-selection);
       }
@@ -89,6 +92,9 @@ export const gridStyles = css`
       outline-offset: -1.5px;
     }
 
+    .location {
+      direction: rtl;
+    }
     .twisty {
       display: grid;
       flex: none;
@@ -141,6 +147,22 @@ export const gridStyles = css`
       }
       &.key {
         padding-left: 12px;
+      }
+      &.plain {
+        flex-direction: row;
+        align-items: flex-start;
+        justify-content: flex-start;
+        gap: 4px;
+        padding-top: 3px;
+        &.number {
+          justify-content: flex-end;
+        }
+        .title {
+          min-width: 0;
+        }
+        .settings {
+          gap: 0;
+        }
       }
       &:hover {
         background: var(--tracepivot-chip);

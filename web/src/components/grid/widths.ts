@@ -1,34 +1,114 @@
-// Column widths come from the headers and types alone, so they stay still while the lines scroll.
+// How wide the grid's columns are. A number is never cut short, so its column grows when a longer
+// one comes into sight. Nothing else moves while the lines scroll.
 
 import type { FieldInfo, ViewResult } from '../../protocol/results.js';
 import { countText } from '../../state/amounts.js';
+import type { Frame } from '../../state/line-window.js';
 import { isText } from '../../state/view-edits.js';
+import type { Measure } from './text-ruler.js';
 
 export const MIN_WIDTH = 48;
 
-const KEY_WIDTH = { least: 280, most: 720 };
-const LABEL_CHARACTER = 8;
-const DETAIL_CHARACTER = 6.2;
-
-function naturalWidth(field: FieldInfo): number {
-  const cells = isText(field) ? 170 : field.type === 'datetime' ? 240 : 100;
-  const label = (field.label.length + (field.composed ? 2 : 0)) * LABEL_CHARACTER + 36;
-  const detail = field.detail.length * DETAIL_CHARACTER + 36;
-  return Math.round(Math.max(cells, Math.min(label, 260), Math.min(detail, 200)));
+/** A column has at least the first, and the second if there is room. */
+export interface Need {
+  least: number;
+  wanted: number;
 }
 
-function rowNumberWidth({ lineCount }: ViewResult): number {
-  return Math.max(countText(lineCount).length, 'Total'.length) * LABEL_CHARACTER + 28;
+const PADDING = 22;
+const ICON = 16;
+const KEY_WIDTH = { least: 300, wanted: 420, most: 720 };
+const TEXT_WIDTH = { least: 170, wanted: 340 };
+const LABEL_WIDTH = 260;
+const DETAIL_WIDTH = { least: 116, wanted: 200 };
+const NUMBER_WIDTH = 92;
+/** No text that is longer than this fits a column anyway. */
+const MEASURED_LENGTH = 80;
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }
 
-/** The key's width, then each column's. Spare room goes to the key, then to columns of text. */
-export function widthsOf(result: ViewResult, room: number, keyWidth: number | null): number[] {
-  const chosen = (field: FieldInfo) => result.view.columns[field.index]?.width;
-  const widths = result.columns.map((field) => chosen(field) ?? naturalWidth(field));
-  const spare = room - widths.reduce((sum, width) => sum + width, 0);
-  const fitted = Math.min(Math.max(spare, Math.min(KEY_WIDTH.least, room * 0.42)), KEY_WIDTH.most);
-  const key = result.keys.length === 0 ? rowNumberWidth(result) : Math.floor(keyWidth ?? fitted);
-  const growing = result.columns.map((field) => isText(field) && chosen(field) === undefined);
-  const share = Math.floor(Math.max(spare - key, 0) / growing.filter(Boolean).length);
-  return [key, ...widths.map((width, at) => (growing[at] ? width + share : width))];
+/** Gives each its least, and the same share of what more it wants. */
+export function shareRoom(needs: Need[], room: number): number[] {
+  const spare = Math.max(room - sum(needs.map(({ least }) => least)), 0);
+  const share = Math.min(spare / Math.max(sum(needs.map((n) => n.wanted - n.least)), 1), 1);
+  return needs.map(({ least, wanted }) => Math.floor(least + share * (wanted - least)));
+}
+
+/** The columns that lie between two places, which count in pixels from the first column. */
+export function columnsBetween(widths: number[], from: number, to: number) {
+  let [first, left] = [0, 0];
+  while (first < widths.length && left + (widths[first] ?? 0) <= from) left += widths[first++] ?? 0;
+  let end = first;
+  for (let right = left; end < widths.length && right < to; end++) right += widths[end] ?? 0;
+  return { first, end, left };
+}
+
+export class ColumnWidths {
+  readonly #measure: Measure;
+  /** The widest cell so far, by the column's value and unit. */
+  #widest = new Map<string, number>();
+  #needs: Need[] = [];
+
+  constructor(measure: Measure) {
+    this.#measure = measure;
+  }
+
+  /** Takes in the lines that are about to show. */
+  fit({ result, total, page }: Frame): void {
+    const before = this.#widest;
+    this.#widest = new Map();
+    this.#needs = result.columns.map((field, at) => {
+      const key = `${field.name} ${result.view.columns[field.index]?.unit ?? ''}`;
+      const known = before.get(key) ?? 0;
+      const texts = page.columns[at]?.text ?? [];
+      const longest = texts.reduce((a, b) => (b.length > a.length ? b : a), '');
+      const measured = Math.max(
+        this.#measure(longest.slice(0, MEASURED_LENGTH), 'cell'),
+        this.#measure((total.columns[at]?.text[0] ?? '').slice(0, MEASURED_LENGTH), 'strong'),
+      );
+      const widest = isText(field) ? known || measured : Math.max(known, measured);
+      this.#widest.set(key, widest);
+      return this.#needOf(field, widest + PADDING);
+    });
+  }
+
+  /** The key's width, then each column's. Spare room goes to the key, then to columns of text. */
+  of(result: ViewResult, room: number, keyWidth: number | null): number[] {
+    const chosen = (field: FieldInfo) => result.view.columns[field.index]?.width;
+    const exactly = (width: number) => ({ least: width, wanted: width });
+    const needs = result.columns.map((field, at) => {
+      const width = chosen(field);
+      return width === undefined ? (this.#needs[at] ?? this.#needOf(field, 0)) : exactly(width);
+    });
+    const fixedKey = result.keys.length === 0 ? this.#rowNumberWidth(result) : keyWidth;
+    const keyNeed = { least: Math.min(KEY_WIDTH.least, room * 0.42), wanted: KEY_WIDTH.wanted };
+    const all = shareRoom([fixedKey === null ? keyNeed : exactly(fixedKey), ...needs], room);
+    const [least = 0, ...widths] = all;
+    const key = fixedKey ?? Math.min(least + Math.max(room - sum(all), 0), KEY_WIDTH.most);
+    const growing = result.columns.map((field) => isText(field) && chosen(field) === undefined);
+    const spare = Math.max(room - key - sum(widths), 0);
+    const share = Math.floor(Math.min(spare / growing.filter(Boolean).length, TEXT_WIDTH.wanted));
+    return [key, ...widths.map((width, at) => (growing[at] ? width + share : width))];
+  }
+
+  #needOf(field: FieldInfo, cells: number): Need {
+    // There is always room for the sort's arrow, so that a click on a header moves nothing.
+    const marks = 1.5 + Number(field.composed) + Number(field.detail === '');
+    const label = this.#measure(field.label, 'strong') + PADDING + marks * ICON;
+    const detail = this.#measure(field.detail, 'small') + PADDING + ICON + 8;
+    const widthAt = (level: keyof Need) =>
+      Math.max(
+        isText(field) ? Math.min(cells, TEXT_WIDTH[level]) : Math.max(cells, NUMBER_WIDTH),
+        Math.min(label, LABEL_WIDTH),
+        Math.min(detail, DETAIL_WIDTH[level]),
+      );
+    return { least: widthAt('least'), wanted: widthAt('wanted') };
+  }
+
+  #rowNumberWidth({ lineCount }: ViewResult): number {
+    const header = this.#measure('Row', 'strong') + ICON;
+    return Math.max(this.#measure(countText(lineCount), 'cell'), header) + PADDING + 6;
+  }
 }

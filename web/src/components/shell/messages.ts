@@ -9,6 +9,7 @@ import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
 import { showFilesDialog } from '../dialogs/files-dialog.js';
 import { icons } from '../icons.js';
+import { messageText } from '../message-text.js';
 import { renderLoading } from './progress.js';
 
 const RECORDING_NOTICE =
@@ -16,12 +17,14 @@ const RECORDING_NOTICE =
 
 interface Notice {
   text: string;
+  /** Data is missing. It keeps to one line, because its action shows the whole. */
+  isLoss?: boolean;
   action?: { label: string; run: () => void };
 }
 
 function renderStrip(kind: string, { text, action }: Notice, dismiss: () => void): TemplateResult {
   return html`<div class="strip ${kind}" part="message">
-    <span class="text">${text}</span>
+    <span class="text">${messageText(text)}</span>
     ${action ? html`<button @click=${action.run}>${action.label}</button>` : nothing}
     <span class="spacer"></span>
     <button class="quiet" aria-label="Dismiss" @click=${dismiss}>${icons.close}</button>
@@ -51,6 +54,14 @@ export class Messages extends WorkspaceComponent {
         color: var(--tracepivot-error);
         button {
           color: var(--tracepivot-text);
+        }
+      }
+      .loss {
+        --tint: var(--tracepivot-warning);
+        .text {
+          overflow: hidden;
+          text-overflow: ellipsis;
+          white-space: nowrap;
         }
       }
       .text {
@@ -100,7 +111,9 @@ export class Messages extends WorkspaceComponent {
     };
     return notices
       .filter(({ text }) => !dismissed.has(text))
-      .map((notice) => renderStrip('notice', notice, dismiss(notice.text)));
+      .map((notice) =>
+        renderStrip(notice.isLoss ? 'loss' : 'notice', notice, dismiss(notice.text)),
+      );
   }
 
   #noticesOf(analysis: Analysis): Notice[] {
@@ -110,10 +123,14 @@ export class Messages extends WorkspaceComponent {
       .filter(({ severity }) => severity === 'error');
     const [first] = errors;
     if (first) {
-      const others = errors.length > 1 ? ` And ${plural(errors.length - 1, 'other problem')}.` : '';
+      const count = errors.length > 1 ? ` (${plural(errors.length, 'problem')})` : '';
       const file = first.message.includes(first.file) ? '' : `${first.file}: `;
       const action = { label: 'Details', run: () => showFilesDialog(this, this.workspace) };
-      notices.push({ text: `Not everything was read. ${file}${first.message}${others}`, action });
+      notices.push({
+        text: `Not everything was read${count}. ${file}${first.message}`,
+        isLoss: true,
+        action,
+      });
     }
     if (analysis.table?.hasTime && isZoomedToRecording(analysis.info, analysis.view)) {
       const run = () => analysis.edit((view) => ({ ...view, range: undefined }));

@@ -20,7 +20,7 @@ function renderDestination(item: Destination) {
       aria-current=${item.checked ?? false}
       @click=${item.run}
     >
-      <span class="clipped">${label}</span>
+      <span class="name">${label}</span>
       <span class="hint ${item.isWarning ? 'warning' : ''}">${hint}</span>
     </button>
     ${
@@ -70,8 +70,15 @@ export class Sidebar extends WorkspaceComponent {
         flex: 1;
         justify-content: space-between;
         min-width: 0;
-        padding: 0 7px;
+        height: auto;
+        padding: 4px 7px 5px;
         color: var(--tracepivot-text);
+        .name {
+          min-width: 0;
+          text-align: left;
+          white-space: normal;
+          overflow-wrap: anywhere;
+        }
         .hint:not(.warning) {
           color: var(--tracepivot-muted);
         }

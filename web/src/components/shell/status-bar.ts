@@ -78,14 +78,13 @@ export class StatusBar extends WorkspaceComponent {
     for (const { kind, count } of serious) counts.set(kind, (counts.get(kind) ?? 0) + count);
     const parts = [...counts].map(([kind, n]) => `${kind.replaceAll('_', ' ')} × ${countText(n)}`);
     if (all.length === 0) return nothing;
+    if (all.length > serious.length) parts.push(plural(all.length - serious.length, 'note'));
     return html`<button
       class="quiet diagnostics"
       title="Diagnostics"
       @click=${() => showFilesDialog(this, this.workspace)}
     >
-      <span class="clipped ${serious.length > 0 ? 'warning' : ''}">
-        ${parts.join(', ') || plural(all.length, 'note')}
-      </span>
+      <span class="clipped ${serious.length > 0 ? 'warning' : ''}"> ${parts.join(', ')} </span>
     </button>`;
   }
 }

@@ -152,8 +152,12 @@ export class Toolbar extends AnalysisComponent {
             .value=${this.draft}
             @tp-input=${(event: CustomEvent<string>) => (this.draft = event.detail)}
           ></tp-formula-input>
-          <button class="primary" ?hidden=${this.draft.trim() === (view.filter ?? '').trim()}>
-            Apply filter
+          <button
+            class="primary"
+            aria-label="Apply filter"
+            ?hidden=${this.draft.trim() === (view.filter ?? '').trim()}
+          >
+            Apply
           </button>
         </form>
         <button
@@ -225,8 +229,8 @@ export class Toolbar extends AnalysisComponent {
       await this.analysis.change((view) => ({ ...view, filter }));
     } catch (thrown) {
       const failure = asFailure(thrown);
-      if (failure.location?.field === 'filter') this.#filterInput?.showFault(failure);
-      else this.analysis.failed.emit(thrown);
+      if (failure.location?.field !== 'filter') this.analysis.failed.emit(thrown);
+      else if (this.draft === filter) this.#filterInput?.showFault(failure);
     }
   }
 }

@@ -1,8 +1,9 @@
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { DataSetInfo } from '../../protocol/data-set.js';
-import { exactTimeText, plural, sizeText } from '../../state/amounts.js';
+import { plural, sizeText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
+import { spanText } from '../charts/scales.js';
 import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
 import { showFilesDialog } from '../dialogs/files-dialog.js';
@@ -115,14 +116,14 @@ export class TopBar extends WorkspaceComponent {
         <span>Compare<span class="wide"> with</span>…</span>
       </button>`;
     }
-    const times = range && [range.start, range.end].map((time) => exactTimeText(BigInt(time)));
+    const times = range && spanText({ start: BigInt(range.start), end: BigInt(range.end) });
     const edit = () =>
       baseline ? showFilesDialog(this, workspace) : showRangesDialog(this, workspace, analysis);
     return html`<span class="muted">vs</span>
       <span class="chip">
         <button class="quiet name" title="The baseline" @click=${edit}>
           <span class="clipped">
-            ${[baseline && nameOf(baseline), times?.join(' – ')].filter(Boolean).join(', ')}
+            ${[baseline && nameOf(baseline), times].filter(Boolean).join(', ')}
           </span>
         </button>
         <button
