@@ -46,7 +46,9 @@ test('variants regroup the rows, and a ratio is right in a row, a group and the 
   );
 
   await app.line('Step##').getByRole('gridcell').last().hover();
-  await expect(app.page.getByRole('tooltip')).toContainText(/30\.0% = 15\.0+ ms \/ 50\.0+ ms/);
+  await expect(app.page.getByRole('tooltip')).toContainText('30.0% = 15.00 ms / 50.00 ms');
+  await expect(app.header('Self %')).toContainText('of total');
+  await expect(app.header('On CPU')).toContainText('where cpu_time is not null');
 });
 
 test('a wrong formula is marked in place, and the table keeps its last good state', async ({
@@ -56,7 +58,7 @@ test('a wrong formula is marked in place, and the table keeps its last good stat
   const filter = app.page.getByRole('combobox', { name: 'Filter' });
   await filter.fill('duraton > 9ms');
   await filter.press('Enter');
-  await expect(app.alert).toContainText('duration');
+  await expect(app.alert).toContainText(/^\s*There is no.*duraton.*duration/s);
   await expect(app.page.locator('u')).toHaveText('duraton');
   await app.expectLines(['Count'], ['Total | 6', 'Renderer | 5', 'Browser | 1']);
 

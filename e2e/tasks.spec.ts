@@ -24,7 +24,7 @@ test('instructions per cycle by function, from a perf file', async ({ app, write
     "sum(weight where event = 'instructions') / sum(weight where event = 'cycles')",
     'My IPC',
   );
-  await app.header('My IPC').getByText('My IPC').click();
+  await app.sortBy('My IPC');
   await app.expectLines(['My IPC'], ['Total | 0.700', 'hash | 2.500', 'parse | 0.250']);
 });
 
@@ -53,7 +53,13 @@ test('the costliest header over a dropped folder of clang files', async ({ app }
   await app.showView('Costliest headers');
   await app.expectLines(
     ['Total time'],
-    ['Total | 170.00 ms', 'common.h | 90.00 ms', 'a.h | 50.00 ms', 'b.h | 20.00 ms', 'c.h | 10.00 ms'],
+    [
+      'Total | 170.00 ms',
+      'common.h | 90.00 ms',
+      'a.h | 50.00 ms',
+      'b.h | 20.00 ms',
+      'c.h | 10.00 ms',
+    ],
   );
 });
 
@@ -64,7 +70,7 @@ test('a hit rate by service from a CSV, saved, and reused after a reload', async
   await app.open(writeInput('monday.csv', cacheLog()));
   await app.groupBy('service');
   await app.addFormula('hits / lookups', 'Hit rate');
-  await app.header('Hit rate').getByText('Hit rate').click();
+  await app.sortBy('Hit rate');
   await app.expectLines(['Hit rate'], ['Total | 0.137', 'cart | 0.750', 'search | 0.100']);
   await app.button('Save this view').click();
   await app.dialog.getByLabel('Name').fill('Cache');

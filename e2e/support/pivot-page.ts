@@ -64,9 +64,16 @@ export class PivotPage {
     await this.choose(...labels);
   }
 
+  sortBy(label: string): Promise<void> {
+    return this.header(label).getByText(label, { exact: true }).click();
+  }
+
   async showView(name: string): Promise<void> {
-    await this.button(name).click();
-    await expect(this.button(name)).toHaveAttribute('aria-current', 'true');
+    const view = this.page
+      .getByRole('list', { name: /views/i })
+      .getByRole('button', { name, exact: true });
+    await view.click();
+    await expect(view).toHaveAttribute('aria-current', 'true');
     await this.settled();
   }
 

@@ -1,0 +1,123 @@
+// Whatever goes wrong, the page ends in a usable state with its view intact.
+
+import type { ServerResponse } from 'node:http';
+import { expect, type PivotPage, test } from './support/pivot-page.js';
+import { browserTrace } from './support/small-inputs.js';
+
+const CORS = { 'Access-Control-Allow-Origin': '*' };
+
+async function startLoading(app: PivotPage, url: string, menu = 'Open'): Promise<void> {
+  await app.button(menu).click();
+  await app.choose('A URL…');
+  await app.dialog.getByLabel('Address').fill(url);
+  await app.press('Enter');
+  await expect(app.page.getByRole('progressbar')).toBeVisible();
+}
+
+function manyRows(count: number): string {
+  const rows = Array.from({ length: count }, (_, at) => `request-${at}-${'x'.repeat(40)},${at},1`);
+  return `label,id,n\n${rows.join('\n')}\n`;
+}
+
+test('a stalled load can be cancelled, or overtaken by a drop', async ({
+  app,
+  serveSite,
+  writeInput,
+}) => {
+  const origin = await serveSite({
+    headers: CORS,
+    routes: { '/slow.json': (_, response) => void response.write('{"traceEvents":[') },
+  });
+  await startLoading(app, `${origin}/slow.json`);
+  await app.open(writeInput('trace.json', browserTrace()));
+  for (const menu of ['Open', 'Compare with…']) {
+    await startLoading(app, `${origin}/slow.json`, menu);
+    await app.button('Cancel').click();
+    await expect(app.page.getByRole('progressbar')).toHaveCount(0);
+    await expect(app.alert).toHaveCount(0);
+  }
+  await app.groupBy('Process');
+  await app.expectLines([], ['Total', 'Renderer', 'Browser']);
+  await expect.poll(() => app.page.workers().length).toBe(1);
+});
+
+test('a connection lost mid-read is reported, and what was open stays', async ({
+  app,
+  serveSite,
+  writeInput,
+}) => {
+  const responses: ServerResponse[] = [];
+  const origin = await serveSite({
+    headers: CORS,
+    routes: {
+      '/lost.csv': (_, response) => response.write(manyRows(2000), () => responses.push(response)),
+    },
+  });
+  await app.open(writeInput('trace.json', browserTrace()));
+  await startLoading(app, `${origin}/lost.csv`);
+  await expect.poll(() => responses.length).toBe(1);
+  responses[0]?.destroy();
+  await expect(app.alert).toContainText('lost.csv');
+  await app.groupBy('Process');
+  await app.expectLines(['Count'], ['Total | 6', 'Renderer | 5', 'Browser | 1']);
+});
+
+test('a drop closes a dialog that belongs to the data before it', async ({ app, writeInput }) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  await app.button('Add formula').click();
+  await app.drop(writeInput('rows.csv', manyRows(3)));
+  await expect(app.header('label')).toBeVisible();
+  await expect(app.dialog).toHaveCount(0);
+});
+
+test('of views changed faster than they compute, the last shows', async ({ app, writeInput }) => {
+  await app.open(writeInput('rows.csv', manyRows(100_000)));
+  // All in one task, so that no answer can arrive between two clicks.
+  await app.grid.evaluate((grid) => {
+    const headers = grid.querySelectorAll<HTMLElement>('[role=columnheader]');
+    for (const at of [1, 2, 1, 3, 2, 2]) headers[at]?.click();
+  });
+  await expect(app.header('id')).toHaveAttribute('aria-sort', 'descending');
+  await app.settled();
+  expect((await app.lines(['id'])).slice(1, 3)).toEqual(['1 | 99999', '2 | 99998']);
+  await expect(app.alert).toHaveCount(0);
+});
+
+test('out of memory says how far the file got, and shows what was read', async ({
+  app,
+  writeInput,
+}) => {
+  // The page has no setting for the budget, so it is added to the request that opens the data.
+  await app.page.evaluate(() => {
+    window.Worker = class extends Worker {
+      override postMessage(request: { method?: string; args?: object[] }): void {
+        if (request.method === 'open')
+          Object.assign(request.args?.[2] ?? {}, { memoryBudget: 24e6 });
+        super.postMessage(request);
+      }
+    };
+  });
+  await app.open(writeInput('big.csv', manyRows(400_000)));
+  await expect(app.page.getByText(/big\.csv: Memory ran out after \d+ MB/)).toBeVisible();
+  const [total = '', first] = await app.lines(['n', 'id']);
+  const rowsRead = Number(total.split(' | ')[1]?.replaceAll(',', ''));
+  expect(rowsRead).toBeGreaterThan(10_000);
+  expect(rowsRead).toBeLessThan(400_000);
+  expect(first).toBe('1 | 1 | 0');
+  await app.grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await expect(app.grid.getByRole('row').last()).toContainText(`request-${rowsRead - 1}-`);
+});
+
+test('after the worker dies, the data reopens with the same view', async ({ app, writeInput }) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  await app.groupBy('Process');
+  for (const worker of app.page.workers())
+    await worker.evaluate(() => void setTimeout(() => close()));
+  await expect.poll(() => app.page.workers().length).toBe(0);
+  await app.sortBy('Count');
+  await app.button('Reopen').click();
+  await expect(app.alert).toHaveCount(0);
+  await expect(app.page.getByRole('progressbar')).toHaveCount(0);
+  await app.expand('Browser');
+  await app.expectLines([], ['Total', 'Renderer', 'Browser', '  1']);
+});
