@@ -31,7 +31,7 @@ async function* partElements(id: string, path: string | URL): AsyncIterable<stri
 
 function head(title: string, script: string): string {
   const hash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval' blob:; worker-src blob:; connect-src blob:; img-src data:`;
+  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval' data:; worker-src blob:; connect-src blob:; img-src data:`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -21,9 +21,17 @@ function partOf(id: PartId): Blob {
   return new Blob(Array.from(pieces, (piece) => new Blob([decode(piece.textContent)])));
 }
 
-async function urlOf(id: PartId, type = 'text/javascript'): Promise<URL> {
+async function unpacked(id: PartId, type: string): Promise<Blob> {
   const bytes = partOf(id).stream().pipeThrough(new DecompressionStream('gzip'));
-  return new URL(URL.createObjectURL(new Blob([await new Response(bytes).blob()], { type })));
+  return new Blob([await new Response(bytes).blob()], { type });
+}
+
+/** A page on disk has an opaque origin, so its worker may not import the page's blob URLs. */
+async function moduleUrl(id: PartId): Promise<URL> {
+  const reader = new FileReader();
+  reader.readAsDataURL(await unpacked(id, 'text/javascript'));
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  return new URL(reader.result as string);
 }
 
 function sourcesOf(files: ReportManifest['files']) {
@@ -34,11 +42,14 @@ const manifestText = document.getElementById(MANIFEST_ID)?.textContent ?? '';
 const { engine, worker, files, baseline, plugins, importOptions, view } = JSON.parse(
   manifestText,
 ) as ReportManifest;
-useAssets({ engine: await urlOf(engine, 'application/wasm'), worker: await urlOf(worker) });
+useAssets({
+  engine: new URL(URL.createObjectURL(await unpacked(engine, 'application/wasm'))),
+  worker: await moduleUrl(worker),
+});
 
 const widget = document.createElement('trace-pivot');
 widget.style.height = '100dvh';
-widget.plugins = (await Promise.all(plugins.map((plugin) => urlOf(plugin)))).join(' ');
+widget.plugins = (await Promise.all(plugins.map(moduleUrl))).join(' ');
 widget.view = view;
 document.body.style.margin = '0';
 document.querySelector('main')?.replaceChildren(widget);
