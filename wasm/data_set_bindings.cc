@@ -59,6 +59,13 @@ void Report(DataSetHandle& self, const std::string& kind, const std::string& mes
   self.data->loader().Report({kind, message, SeverityFromJs(severity_name)});
 }
 
+// For what has no known place in the file.
+void Warn(DataSetHandle& self, const std::string& kind, const std::string& message) {
+  Workspace& workspace = self.data->workspace();
+  SourceFile& file = workspace.file(workspace.file_count() - 1);
+  file.diagnostics.Count({kind, message, Severity::kWarning}, std::nullopt);
+}
+
 Outcome<"void"> EndFile(DataSetHandle& self) {
   return Attempt([&] {
     self.data->loader().EndFile();
@@ -121,6 +128,7 @@ EMSCRIPTEN_BINDINGS(data_sets) {
       .function("chunkBuffer", &ChunkBuffer)
       .function("feed(size)", &Feed)
       .function("report(kind, message, severity)", &Report)
+      .function("warn(kind, message)", &Warn)
       .function("endFile", &EndFile)
       .function("addFile(name)", &AddFile)
       .function("addTable(outline)", &AddTable)

@@ -43,6 +43,7 @@ export interface DataSet extends ClassHandle {
   feed(size: number): Wire.Outcome<boolean>;
   beginFile(name: EmbindString): Wire.Outcome<void>;
   report(kind: EmbindString, message: EmbindString, severity: Wire.Severity): void;
+  warn(kind: EmbindString, message: EmbindString): void;
   addFile(name: EmbindString): void;
   findTable(id: EmbindString): Wire.Outcome<TableResult>;
   findPreset(name: EmbindString, tableId: EmbindString): Wire.Outcome<Wire.Preset>;

@@ -102,7 +102,7 @@ class Import implements PluginHost {
   async #readFile(file: PlainFile): Promise<void> {
     unwrap(this.data.beginFile((this.fileName = file.name)));
     const failures = this.#unreported.splice(0);
-    if (failures.length > 0) this.data.report(PLUGIN_FAULT, failures.join(' '), 'warning');
+    if (failures.length > 0) this.data.warn(PLUGIN_FAULT, failures.join(' '));
     try {
       for await (const chunk of file.chunks) {
         this.#meter.addUnpacked(chunk.length);

@@ -5,8 +5,13 @@ import type { DataSet } from '#wasm';
 import { TracepivotError } from '../protocol/errors.js';
 import { messageOf } from '../protocol/messages.js';
 import type { Confidence, Importer, Plugin } from '../protocol/plugin.js';
-import { optionalChoice, optionalList, optionalText } from './tables/checks.js';
-import { refuse, requireText } from './tables/checks.js';
+import {
+  optionalChoice,
+  optionalList,
+  optionalText,
+  refuse,
+  requireText,
+} from './tables/checks.js';
 import type { HostTables } from './tables/host-tables.js';
 import type { Outcome, ScriptImporter, ScriptPlugin } from './wire.js';
 
@@ -80,7 +85,7 @@ function attempt<T>(id: string, work: () => T): Outcome<T> {
 function startImporter({ id, plugin }: LoadedPlugin, host: PluginHost): ScriptImporter {
   let isReading = true;
   const warn = (kind: string, message: string) => {
-    if (isReading) host.data.report(requireText(kind, '`kind`'), String(message), 'warning');
+    if (isReading) host.data.warn(requireText(kind, '`kind`'), String(message));
   };
   const context = { fileName: host.fileName, options: { ...host.importOptions }, warn };
   const created = attempt(id, () => plugin.createImporter(context));
@@ -115,7 +120,7 @@ export function scriptPlugin(loaded: LoadedPlugin, host: PluginHost): ScriptPlug
       );
       if (!answer.error) return answer.value ?? 'no';
       host.reportPluginFault(answer.error.message);
-      host.data.report(`${PLUGIN_FAULT}:${loaded.id}`, answer.error.message, 'warning');
+      host.data.warn(`${PLUGIN_FAULT}:${loaded.id}`, answer.error.message);
       return 'no';
     },
     create: () => startImporter(loaded, host),
