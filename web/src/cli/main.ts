@@ -2,7 +2,6 @@
 // The `tracepivot` command.
 
 import { version } from '../../../package.json';
-import { TracepivotError } from '../protocol/errors.js';
 import { messageOf } from '../protocol/messages.js';
 import { Arguments, UsageError } from './arguments.js';
 import { ExitCode, type Command } from './flags.js';
@@ -19,18 +18,6 @@ const RUNNERS: Record<Command, (args: Arguments) => Promise<number>> = {
   query,
   report,
 };
-const QUOTED_CHARACTERS = 80;
-
-/** With several formulas on a command line, the message has to say which is wrong. */
-function placeOf(thrown: unknown): string {
-  if (!(thrown instanceof TracepivotError) || !thrown.location?.formula) return '';
-  const { formula, position } = thrown.location;
-  const start = Math.max(0, position - QUOTED_CHARACTERS / 2);
-  const characters = Array.from(formula);
-  const quoted = characters.slice(start, start + QUOTED_CHARACTERS).join('');
-  const isCut = start + QUOTED_CHARACTERS < characters.length;
-  return `In \`${start > 0 ? '...' : ''}${quoted}${isCut ? '...' : ''}\` at ${position + 1}: `;
-}
 
 async function run(): Promise<number> {
   const args = new Arguments(process.argv.slice(2));
@@ -40,7 +27,7 @@ async function run(): Promise<number> {
 }
 
 function fail(thrown: unknown): number {
-  warn(placeOf(thrown) + messageOf(thrown));
+  warn(messageOf(thrown));
   return thrown instanceof UsageError ? ExitCode.usage : ExitCode.failure;
 }
 

@@ -26,10 +26,16 @@ function startingView({ opened: { data } }: FileSession, args: Arguments): View 
     return { ...readView(viewFile), ...(table && { table }) };
   }
   if (preset !== undefined) return unwrap(data.findPreset(preset, table ?? '')).view;
-  if (args.has('group') || args.has('select')) return { version: VIEW_VERSION, table };
-  if (table === undefined) return data.outline().defaultPreset.view;
-  const { presets } = consume(unwrap(data.findTable(table)), (found) => found.outline());
-  return presets[0]?.view ?? { version: VIEW_VERSION, table };
+  const blank = { version: VIEW_VERSION, table };
+  if (args.has('select') || (args.has('group') && !isComparing(args))) return blank;
+  const best =
+    table === undefined
+      ? data.outline().defaultPreset
+      : consume(unwrap(data.findTable(table)), (found) => found.outline()).presets[0];
+  if (!args.has('group')) return best?.view ?? blank;
+  // A change in the count says little, so a comparison borrows the preset's measures.
+  const { groups, columns, definitions } = best?.view ?? {};
+  return groups?.length ? { ...blank, columns, definitions } : blank;
 }
 
 function allOf(conditions: (string | undefined)[]): string | undefined {
