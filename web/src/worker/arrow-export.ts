@@ -29,7 +29,7 @@ function arrowColumn(values: Value[], type: arrow.DataType): arrow.Column<unknow
 }
 
 /** An empty piece means only that work was done. */
-export function* arrowPieces(result: FlatResult): Generator<Uint8Array> {
+export function* arrowPieces(result: FlatResult): Generator<Uint8Array, void> {
   const { columns } = result.outline();
   // An average, or a sum that outgrew 64 bits, makes its whole column real.
   const hasReals = columns.map(() => false);

@@ -13,7 +13,7 @@ class TreeRecorder {
 
   constructor({ wasm }: Runtime, table: TableResult) {
     this.#table = table;
-    this.#visitor = wasm.VariantsVisitor.implement(this) as VariantsVisitor;
+    this.#visitor = wasm.VariantsVisitor.implement(this);
   }
 
   record(node: VariantsNode): VariantNode {

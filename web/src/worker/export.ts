@@ -15,7 +15,7 @@ export function* exportPieces(
   result: FlatResult,
   format: ExportFormat,
   timing?: Timing,
-): Generator<Uint8Array> {
+): Generator<Uint8Array, void> {
   if (format === 'arrow') return yield* arrowPieces(result);
   const exporter = unwrap(result.export(format));
   try {

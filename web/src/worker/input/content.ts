@@ -91,7 +91,9 @@ export function streamOfChunks(chunks: Chunks): ReadableStream<Uint8Array> {
       if (next.done) controller.close();
       else controller.enqueue(next.value);
     },
-    cancel: async () => void (await iterator.return?.()),
+    async cancel() {
+      await iterator.return?.();
+    },
   });
 }
 

@@ -3,8 +3,15 @@
 import { messageOf } from '../../protocol/messages.js';
 import type { Dependency, ValuesDefinition } from '../../protocol/table-definition.js';
 import type { ColumnConfiguration, Composition } from '../wire.js';
-import { AGGREGATIONS, NUMERIC_TYPES } from './checks.js';
-import { optionalChoice, optionalList, optionalText, refuse, requireText } from './checks.js';
+import {
+  AGGREGATIONS,
+  NUMERIC_TYPES,
+  optionalChoice,
+  optionalList,
+  optionalText,
+  refuse,
+  requireText,
+} from './checks.js';
 
 export function configurationOf(column: Partial<ColumnConfiguration>): ColumnConfiguration {
   const name = requireText(column.name, '`name`');

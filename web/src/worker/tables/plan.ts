@@ -5,8 +5,15 @@ import type { TypeName } from '../../protocol/data-set.js';
 import type * as Given from '../../protocol/table-definition.js';
 import type { ColumnConfiguration, Composition } from '../wire.js';
 import { withArrowColumns } from './arrow-import.js';
-import { optionalChoice, optionalList, optionalText } from './checks.js';
-import { refuse, requireText, TYPES, within } from './checks.js';
+import {
+  optionalChoice,
+  optionalList,
+  optionalText,
+  refuse,
+  requireText,
+  TYPES,
+  within,
+} from './checks.js';
 import { compositionOf, configurationOf } from './composition.js';
 
 const MAX_VARIANT_DEPTH = 16;
