@@ -1,6 +1,6 @@
-// npm run build: sets up what is missing and builds dist/.
+// npm run build [-- -DCMAKE_OPTION=VALUE...]: sets up what is missing and builds dist/.
 
 import { buildAll } from './lib/build.js';
 import { main } from './lib/run.js';
 
-await main(buildAll);
+await main(() => buildAll(process.argv.slice(2)));

@@ -6,13 +6,18 @@ import { buildWasm, checkTypings, testNative } from './lib/cmake.js';
 import { main, runChecks, runTool, ScriptError } from './lib/run.js';
 import { lintChecks } from './lint/checks.js';
 import { checkDownloadSize } from './lint/download-size.js';
+import { checkPackedPackage } from './package/packed.js';
 
 /** @type {Record<string, Parameters<typeof runChecks>[0]>} */
 const SUITES = {
   native: { 'C++ tests': testNative },
   unit: { 'TypeScript tests': () => runTool('vitest', ['run']) },
   e2e: { 'End-to-end tests': () => runTool('playwright', ['test']) },
-  package: { 'Generated typings': checkTypings, 'Download size': checkDownloadSize },
+  package: {
+    'Generated typings': checkTypings,
+    'Download size': checkDownloadSize,
+    'Packed package': checkPackedPackage,
+  },
   lint: lintChecks([]),
 };
 

@@ -26,9 +26,10 @@ export async function buildWeb() {
   await run(process.execPath, ['scripts/build-web.js']);
 }
 
-export async function buildAll() {
+/** @param {string[]} [cmakeOptions] */
+export async function buildAll(cmakeOptions) {
   await setUp();
-  await buildWasm();
+  await buildWasm(cmakeOptions);
   updateTypings();
   await buildWeb();
 }

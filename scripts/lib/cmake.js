@@ -36,8 +36,12 @@ async function build(preset) {
   await run('cmake', ['--build', await configure(preset), `-j${JOBS}`], { env });
 }
 
-export async function buildWasm() {
+/** @param {string[]} [cmakeOptions] They hold for later builds too. */
+export async function buildWasm(cmakeOptions = []) {
   announce('Building the engine (the first time, Emscripten also compiles its own libraries)');
+  if (cmakeOptions.length > 0) {
+    await run('cmake', [...cmakeOptions, await configure('wasm')], { env });
+  }
   await build('wasm');
 }
 
