@@ -4,6 +4,7 @@ import { CHROMIUM_ARGS, findChromium } from './scripts/lib/browsers.js';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
+  build: { external: ['**/dist/**'] },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 120_000,
