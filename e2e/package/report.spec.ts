@@ -1,0 +1,58 @@
+import { existsSync, rmSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { expect, test as base, words } from '../support/command.js';
+import { docExample } from '../support/doc-examples.js';
+import { PivotPage } from '../support/pivot-page.js';
+import { browserTrace, cacheLog } from '../support/small-inputs.js';
+
+const test = base.extend<{ openReport: (...args: string[]) => Promise<PivotPage> }>({
+  /** Opens it from disk with its first input gone, and fails if it asks for anything else. */
+  openReport: async ({ page, run }, use, testInfo) => {
+    const url = pathToFileURL(testInfo.outputPath('report.html')).href;
+    const requested: string[] = [];
+    page.on('request', (request) => requested.push(request.url()));
+    await use(async (...args) => {
+      const { code, stderr } = await run('report', ...args, '-o', 'report.html');
+      expect(code, stderr).toBe(0);
+      rmSync(testInfo.outputPath(args[0] ?? ''));
+      await page.goto(url);
+      return new PivotPage(page);
+    });
+    expect(requested.filter((asked) => !/^(blob|data):/.test(asked))).toEqual([url]);
+  },
+});
+
+test('opens on the view that was asked for, and still pivots', async ({
+  writeInput,
+  openReport,
+}) => {
+  writeInput('old.json', browserTrace());
+  writeInput('new.json', browserTrace({ firstPid: 11, layout: 40 }));
+  const app = await openReport(...words('new.json --baseline old.json --group process'));
+  await expect(app.line('Renderer')).toContainText('+30');
+  await app.groupBy('Name');
+  await expect(app.line('Layout')).toContainText('+200');
+});
+
+test('carries its plugins', async ({ openReport, writeInput }) => {
+  for (const name of ['jobs.mjs', 'jobs.log']) writeInput(name, docExample('plugins.md', name));
+  const app = await openReport(...words('jobs.log --plugin jobs.mjs'));
+  await expect(app.line('small')).toContainText('250');
+});
+
+test('markup in data, names and formulas stays text', async ({ page, openReport, writeInput }) => {
+  const markup = '</script><!--<script><h1>markup</h1>';
+  const file = '<h1>&amp;.csv';
+  writeInput(file, cacheLog().replaceAll('cart', markup));
+  const flags = ['--group', 'service', '--select', 'hits', '--where', `service = '${markup}'`];
+  const app = await openReport(file, ...flags);
+  await expect(app.line(markup)).toContainText('45');
+  await expect(page).toHaveTitle(`${file} - Tracepivot`);
+  await expect(page.getByRole('heading', { name: 'markup', exact: true })).toHaveCount(0);
+});
+
+test('a page that would show an error is not written', async ({ run, writeInput }, testInfo) => {
+  writeInput('cache.csv', cacheLog());
+  expect((await run(...words('report cache.csv --select hist -o report.html'))).code).toBe(1);
+  expect(existsSync(testInfo.outputPath('report.html'))).toBe(false);
+});
