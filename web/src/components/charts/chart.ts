@@ -138,6 +138,8 @@ export abstract class Chart<Data, Item> extends Component {
     this.classList.add('chart');
     this.#connection = new AbortController();
     this.#watchPixelRatio();
+    // An element that is moved loses its scroll position, and gets no event for that.
+    if (this.hasUpdated) this.viewport.scrollTop = this.scrolled;
   }
 
   override disconnectedCallback(): void {

@@ -15,7 +15,6 @@ import { openMenu } from '../menu.js';
 import type { ChartOwner, Subject } from './chart.js';
 import { candidatesOf, choiceMenu, chosenLabel, type FieldChoice } from './field-choice.js';
 import './flame-graph.js';
-import { renderFocusChip } from './flame-tools.js';
 import { rangeOf, sameSpan, spanOf } from './framing.js';
 import './lanes.js';
 import { renderRangeTools } from './range-tools.js';
@@ -65,9 +64,8 @@ export class ChartsPanel extends Component {
         &.flame {
           flex-wrap: wrap;
         }
-        > .choice,
-        > .chip {
-          flex: 0 1 auto;
+        > .choice {
+          flex: 0 1000 auto;
           min-width: 64px;
           max-width: 260px;
         }
@@ -75,13 +73,14 @@ export class ChartsPanel extends Component {
           white-space: nowrap;
         }
         > .range {
-          flex: none;
-          max-width: none;
+          flex: 0 1 auto;
+          min-width: 0;
           margin-left: auto;
         }
         @container (width < 720px) {
           > .zoom,
-          > .per {
+          > .per,
+          &:not(.flame) .word {
             display: none;
           }
         }
@@ -90,6 +89,8 @@ export class ChartsPanel extends Component {
           font-weight: 400;
         }
         .range > .edit {
+          flex: 0 1 auto;
+          min-width: 0;
           margin: 0 -2px 0 -5px;
           color: inherit;
           font-variant-numeric: tabular-nums;
@@ -185,8 +186,6 @@ export class ChartsPanel extends Component {
 
   protected override render() {
     const kind = this.#kind;
-    const { focus } = this.result.view;
-    const unfocus = () => this.#owner.change({ focus: undefined, expansion: undefined });
     return html`<div class="chart-bar ${kind ?? ''}">
         ${this.#renderToggle(kind)}
         <div role="tablist" aria-label="Chart" @keydown=${this.#onTabKey}>
@@ -196,7 +195,6 @@ export class ChartsPanel extends Component {
         ${kind === 'timeline' && this.per ? html`<span class="muted per">per ${timeText(this.per)}</span>` : nothing}
         ${kind === 'flame' ? this.#renderChoice('color') : nothing}
         <span class="spacer"></span>
-        ${focus ? renderFocusChip(focus, unfocus) : nothing}
         ${
           this.#table?.hasTime
             ? renderRangeTools(this.#navigator, {
@@ -248,8 +246,13 @@ export class ChartsPanel extends Component {
     const text = chosenLabel(choice) ?? ((isValue && this.valueName) || choice.automatic);
     const open = (event: Event) =>
       openMenu(event.currentTarget as Element, choiceMenu(this, choice));
-    return html`<button class="quiet choice" aria-haspopup="menu" @click=${open}>
-      ${choice.label} <b class="clipped">${text}</b> ${icons.down}
+    return html`<button
+      class="quiet choice"
+      aria-label="${choice.label} ${text}"
+      aria-haspopup="menu"
+      @click=${open}
+    >
+      <span class="word">${choice.label}</span> <b class="clipped">${text}</b> ${icons.down}
     </button>`;
   }
 

@@ -4,7 +4,6 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import type { Focus } from '../../protocol/view.js';
 import { plural } from '../../state/amounts.js';
 import { inputValue } from '../component.js';
-import { icons } from '../icons.js';
 import { styled } from '../styled.js';
 import { type ColorScale, gradientOf } from './flame-colors.js';
 import type { Matches } from './flame-tree.js';
@@ -43,6 +42,10 @@ export const flameToolsStyles = css`
     }
     > button {
       height: 26px;
+      &[aria-pressed='true'] {
+        background: var(--tracepivot-selection);
+        color: var(--tracepivot-accent);
+      }
     }
     .legend {
       display: flex;
@@ -95,24 +98,20 @@ function renderSearch(tools: FlameTools): TemplateResult {
 function renderFocus(tools: FlameTools): TemplateResult {
   const { focus } = tools;
   const frame = tools.frame ?? focus?.frame;
-  const button = (direction: Focus['direction']) =>
-    html`<button
-      title=${frame === undefined ? 'Select a frame of a stack first' : `Of ${frame}`}
+  const button = (direction: Focus['direction']) => {
+    const isOn = focus?.direction === direction && focus.frame === frame;
+    const next = frame === undefined || isOn ? undefined : { frame, direction };
+    const hint = isOn ? 'Show all frames again' : 'Select a frame of a stack first';
+    return html`<button
+      title=${next ? `Of ${next.frame}` : hint}
+      aria-pressed=${isOn}
       ?disabled=${frame === undefined}
-      @click=${() => frame !== undefined && tools.setFocus({ frame, direction })}
+      @click=${() => tools.setFocus(next)}
     >
       ${DIRECTIONS[direction]}
     </button>`;
+  };
   return html`${button('callers')} ${button('callees')}`;
-}
-
-/** Says that the view keeps to one frame's callers or callees, and ends that. */
-export function renderFocusChip(focus: Focus, clear: () => void): TemplateResult {
-  const text = `${DIRECTIONS[focus.direction]} of ${focus.frame}`;
-  return html`<span class="chip focus" part="chip" title=${text}>
-    <span class="clipped">${text}</span>
-    <button class="quiet" aria-label="Show all frames" @click=${clear}>${icons.close}</button>
-  </span>`;
 }
 
 function renderLegend({ label, scale }: Legend): TemplateResult {

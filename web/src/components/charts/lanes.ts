@@ -1,5 +1,6 @@
 // The rows themselves, as bars on their lanes, nested by depth.
 
+import type { PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { LanesResult, RowDetail } from '../../protocol/results.js';
 import { plural } from '../../state/amounts.js';
@@ -57,6 +58,7 @@ export class Lanes extends TimeChart<Data, Item> {
 
   readonly #details = new Latest<{ row: number; details: RowDetail[] }>(this);
   #shown: Data | null = null;
+  #mustShowSelection = false;
 
   protected get gutter(): number {
     return Math.round(Math.min(this.size.width * 0.22, 200));
@@ -65,6 +67,15 @@ export class Lanes extends TimeChart<Data, Item> {
   protected contentHeight(data: Data): number {
     const note = data.omittedLanes > 0 ? ROW_HEIGHT + 2 * LANE_PADDING : 0;
     return (this.#strips(data).at(-1)?.bottom ?? 0) + note + AXIS_HEIGHT;
+  }
+
+  protected override updated(changed?: PropertyValues<this>): void {
+    super.updated();
+    this.#mustShowSelection ||= Boolean(changed?.has('selection') || changed?.has('row'));
+    const data = this.data.answer;
+    if (!this.#mustShowSelection || !data || this.data.isWaiting) return;
+    this.#mustShowSelection = false;
+    this.#showSelection(data);
   }
 
   protected request(): void {
@@ -185,6 +196,18 @@ export class Lanes extends TimeChart<Data, Item> {
     const bar = answer && row !== undefined ? answer.rows.indexOf(row) : -1;
     this.cursor = bar < 0 ? null : { bar };
     this.#shown = answer;
+  }
+
+  /** Scrolls to the first lane that has the selection, unless one is in sight. */
+  #showSelection(data: Data): void {
+    const chosen = this.row === null ? -1 : data.rows.indexOf(this.row);
+    const isWanted = (bar: number) => (chosen < 0 ? data.highlighted[bar] : bar === chosen);
+    const lanes = new Set(data.laneIndexes.filter((_, bar) => isWanted(bar)));
+    const strips = this.#strips(data).filter(({ lane }) => lanes.has(lane));
+    const [from, to] = [this.scrolled, this.scrolled + this.plot.bottom - ROW_HEIGHT];
+    const [first] = strips;
+    if (!first || strips.some(({ top, bottom }) => bottom > from && top < to)) return;
+    this.viewport.scrollTop = first.top - ROW_HEIGHT;
   }
 
   #choose(bar: number, { rows }: Data): void {

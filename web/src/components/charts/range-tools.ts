@@ -38,7 +38,8 @@ export function renderRangeTools(
   return html`${canZoom ? renderZoom(navigator) : nothing}
     <span class="chip range" part="chip">
       <button class="quiet edit" title="Type the range" @click=${edit}>
-        ${range ? `Range ${spanText(range)}` : 'Whole trace'}
+        ${range ? html`<span class="word">Range</span>` : nothing}
+        <span class="clipped">${range ? spanText(range) : 'Whole trace'}</span>
       </button>
       ${
         range

@@ -225,7 +225,7 @@ const drawLine: Draw = ({ context }, { values }, xs, yOf, color) => {
     if (isGap(at - 1) && isGap(at + 1)) context.arc(x, y, 1, 0, 2 * Math.PI);
   });
   context.strokeStyle = color;
-  context.lineWidth = 1.5;
+  context.lineWidth = 2;
   context.lineJoin = 'round';
   context.stroke();
 };

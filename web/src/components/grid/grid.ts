@@ -113,7 +113,10 @@ export class Grid extends AnalysisComponent implements GridSurface {
   override connectedCallback(): void {
     super.connectedCallback();
     void this.updateComplete.then(() => {
-      if (this.isConnected) this.#resizes.observe(this.scroller);
+      if (!this.isConnected) return;
+      this.#resizes.observe(this.scroller);
+      // An element that is moved loses its scroll position, and gets no event for that.
+      this.scroller.scrollTop = this.#scrollTop;
     });
   }
 
