@@ -51,3 +51,8 @@ test('a range from elsewhere gets a window in which it can be seen', () => {
   expect(framingOf(trace, span(100n, 110n)).window).toEqual(span(90n, 120n));
   expect(framingOf({ ...trace, recording }, recording).window).toEqual(recording);
 });
+
+test('over days, a brush lands on whole minutes', () => {
+  const days = framingOf({ duration: 300_000n * 10n ** 9n, recording: null }, null);
+  expect(brushTime(days, 0.33334)).toBe(1667n * 60n * 10n ** 9n);
+});

@@ -3,6 +3,7 @@
 
 import type { DataSetInfo } from '../../protocol/data-set.js';
 import type { ViewRange } from '../../protocol/view.js';
+import { DAY, HOUR, MINUTE } from './clock-units.js';
 
 /** Half-open. */
 export interface Span {
@@ -66,7 +67,9 @@ function keptInside(span: Span, bounds: Span): Span {
 }
 
 function snapped(time: bigint, windowLength: bigint): bigint {
-  const step = 10n ** BigInt(String(windowLength / SNAP_POINTS).length - 1);
+  const most = windowLength / SNAP_POINTS;
+  const step =
+    [DAY, HOUR, MINUTE].find((unit) => unit <= most) ?? 10n ** BigInt(String(most).length - 1);
   const half = time < 0n ? -step / 2n : step / 2n;
   return ((time + half) / step) * step;
 }

@@ -21,3 +21,12 @@ test('ticks are round, and their times have every digit', () => {
 test('an aligned window holds the whole of the first', () => {
   expect(alignedTo(10n, { start: -3n, end: 21n })).toEqual({ start: -10n, end: 30n });
 });
+
+test('a long trace is divided as a clock is', () => {
+  const ticksOver = (seconds: bigint) =>
+    timeTicks({ start: 0n, end: seconds * 1_000_000_000n }, 4).map(timeText);
+  expect(ticksOver(100n)).toEqual(['0 s', '30 s', '1 min', '1 min 30 s']);
+  expect(ticksOver(150_000n)).toEqual(['0 s', '12 h', '1 d', '1 d 12 h']);
+  expect(ticksOver(1_000_000n)).toEqual(['0 s', '5 d', '10 d']);
+  expect(timeText(-3_600_000_000_001n)).toBe('-1 h 1 ns');
+});

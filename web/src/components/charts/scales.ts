@@ -2,6 +2,7 @@
 
 import type { TypeName } from '../../protocol/data-set.js';
 import { exactTimeText } from '../../state/amounts.js';
+import { DAY, HOUR, MINUTE, SECOND } from './clock-units.js';
 import { lengthOf, type Span } from './framing.js';
 
 type Unit = [name: string, size: number];
@@ -44,13 +45,30 @@ export function valueText(value: number, type: TypeName, { short = false } = {})
   return (size < 1000 ? digits : short ? compact : whole).format(value);
 }
 
-/** A time with every digit. */
+const CLOCK_UNITS = { d: DAY, h: HOUR, min: MINUTE };
+/** The round lengths between 10 s and a day. Shortest first. */
+const CLOCK_STEPS = [
+  ...[15n, 30n].map((count) => count * SECOND),
+  ...[1n, 2n, 5n, 10n, 15n, 30n].map((count) => count * MINUTE),
+  ...[1n, 2n, 3n, 6n, 12n, 24n].map((count) => count * HOUR),
+];
+
+/** A time with every digit: "615.000001 ms", "1 d 5 h 250 ms". */
 export function timeText(time: bigint): string {
-  return time === 0n
-    ? '0 s'
-    : exactTimeText(time)
+  if (time < 0n) return `-${timeText(-time)}`;
+  const parts: string[] = [];
+  let rest = time;
+  for (const [name, size] of Object.entries(CLOCK_UNITS)) {
+    if (rest >= size) parts.push(`${String(rest / size)} ${name}`);
+    rest %= size;
+  }
+  if (rest > 0n)
+    parts.push(
+      exactTimeText(rest)
         .replace(/[a-z]+$/, ' $&')
-        .replace('us', 'µs');
+        .replace('us', 'µs'),
+    );
+  return parts.join(' ') || '0 s';
 }
 
 export function spanText({ start, end }: Span): string {
@@ -74,7 +92,8 @@ export function valueTicks(low: number, high: number, count: number, finest = 0)
 /** A round length of time, no more than `count` of which fit in a window. */
 export function timeStep(window: Span, count: number): bigint {
   const least = Math.ceil(Number(lengthOf(window)) / Math.max(count, 1));
-  return BigInt(Math.round(roundStep(Math.max(least, 1))));
+  if (least <= 10n * SECOND) return BigInt(Math.round(roundStep(Math.max(least, 1))));
+  return CLOCK_STEPS.find((step) => step >= least) ?? BigInt(roundStep(least / Number(DAY))) * DAY;
 }
 
 /** The smallest span that holds a window, and starts and ends on multiples of a step. */
