@@ -15,6 +15,7 @@ add_subdirectory(plugins)
 
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
+  add_subdirectory(tests/properties EXCLUDE_FROM_ALL)
 else()
   enable_testing()
   add_subdirectory(tests)

@@ -2,7 +2,7 @@
 
 import { ensureChromium, ensureFirefox } from './lib/browsers.js';
 import { buildWeb, setUp } from './lib/build.js';
-import { buildWasm, checkTypings, testNative } from './lib/cmake.js';
+import { buildWasm, checkTypings, testNative, testWasm } from './lib/cmake.js';
 import { main, runChecks, runTool, ScriptError } from './lib/run.js';
 import { lintChecks } from './lint/checks.js';
 import { checkDownloadSize } from './lint/download-size.js';
@@ -11,6 +11,7 @@ import { checkPackedPackage } from './package/packed.js';
 /** @type {Record<string, Parameters<typeof runChecks>[0]>} */
 const SUITES = {
   native: { 'C++ tests': testNative },
+  wasm: { 'Property tests in Wasm': testWasm },
   unit: { 'TypeScript tests': () => runTool('vitest', ['run']) },
   e2e: { 'End-to-end tests': () => runTool('playwright', ['test']) },
   package: {

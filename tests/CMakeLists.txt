@@ -32,3 +32,5 @@ test_folder(trace core_trace)
 test_folder(perfetto plugin_perfetto)
 test_folder(pprof plugin_pprof)
 test_folder(fuzz fuzz_targets)
+
+add_subdirectory(properties)

@@ -51,6 +51,13 @@ export async function testNative() {
   await run('ctest', ['--test-dir', join(root, 'build', 'native'), ...options], { env });
 }
 
+/** The property tests again, linked with the libraries of the Wasm module. */
+export async function testWasm() {
+  const folder = await configure('wasm');
+  await run('cmake', ['--build', folder, '--target', 'properties', `-j${JOBS}`], { env });
+  await run('node', [join(folder, 'tests', 'properties', 'properties.cjs')], { env });
+}
+
 /** Returns the program's path. */
 export async function buildFuzzer() {
   const folder = await configure('fuzz');

@@ -1,0 +1,104 @@
+#include "tests/properties/columns.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "tests/properties/data_set_of_trace.h"
+
+namespace tracepivot::reference {
+namespace {
+
+ModelColumn Configured(const std::string& aggregation, const Formula& of_row) {
+  return {of_row, Named(of_row.text, Aggregating(aggregation, {of_row}))};
+}
+
+ModelColumn Plain(const std::string& aggregation, std::string name,
+                  std::function<Value(const Row&)> value, int time_power = 0) {
+  const auto whatever_the_range = [value](const Row& row, const Range&) { return value(row); };
+  return Configured(aggregation, Column(std::move(name), whatever_the_range, time_power));
+}
+
+ModelColumn TextColumn(std::string name, std::function<std::string(const Row&)> text) {
+  return Plain("unique", std::move(name), [text](const Row& row) { return Text(text(row)); });
+}
+
+ModelColumn Time(std::string name, int64_t offset) {
+  const auto time = [offset](const Row& row) {
+    return Arithmetic('+', IntegerOrNull(row.start), Integer(offset));
+  };
+  return Plain("min", std::move(name), time, 1);
+}
+
+// A composed column in a filter, a key or an aggregate: its row is a group of one.
+ModelColumn Composed(const std::string& name, const Formula& of_row, const Formula& of_group) {
+  return {Named(name, of_row), Named(name, of_group)};
+}
+
+ModelHierarchy Stack(std::string name, bool is_folded, bool is_inverted) {
+  const auto frames = [=](const Row& row) {
+    Frames stack = row.stack;
+    if (is_folded) stack.erase(std::unique(stack.begin(), stack.end()), stack.end());
+    if (is_inverted) std::ranges::reverse(stack);
+    return stack;
+  };
+  return {std::move(name), {.frames = frames, .is_inverted = is_inverted}};
+}
+
+}  // namespace
+
+Columns::Columns(bool is_nested)
+    : id(Plain("unique", "id", [](const Row& row) { return Integer(row.id); })),
+      start(Time("start", 0)),
+      huge(Plain("sum", "huge", &Row::huge)),
+      ok(Plain("unique", "ok", &Row::ok)) {
+  const ModelColumn hits = Plain("sum", "hits", &Row::hits);
+  const ModelColumn lookups = Plain("sum", "lookups", &Row::lookups);
+  const ModelColumn clipped = Configured("sum", Column("duration@clipped", ClippedDuration, 1));
+  ModelColumn level = Plain("avg", "level", &Row::level);
+  level.of_group =
+      Named("level",
+            Coalesce(Aggregating("weighted_avg", {level.of_row, clipped.of_row}), level.of_group));
+  const ModelColumn hit_rate = Composed("hit_rate", Calculate('/', hits.of_row, lookups.of_row),
+                                        Calculate('/', hits.of_group, lookups.of_group));
+  const Formula one = Literal("1", Integer(1));
+  amounts = {
+      hits,
+      lookups,
+      level,
+      clipped,
+      Plain("sum", "duration", WholeDuration, 1),
+      Configured("sum", Column("self_time", SelfTime, 1)),
+      Plain("max", "depth", [](const Row& row) { return Integer(std::ssize(row.stack) - 1); }),
+      hit_rate,
+      Composed("miss_rate", Calculate('-', one, hit_rate.of_row),
+               Calculate('-', one, hit_rate.of_group))};
+  composed = {Named("spread", Calculate('-', Aggregating("max", {hits.of_row}),
+                                        Aggregating("min", {hits.of_row}))),
+              Named("hit_share", Calculate('/', hits.of_group, InScope("parent", hits.of_group)))};
+
+  texts = {
+      TextColumn("name", &Row::name),
+      TextColumn("name@short", [](const Row& row) { return ReplaceAll(row.name, "<int>", ""); }),
+      TextColumn("name@generic", [](const Row& row) { return Concat(row.name[0], "#"); }),
+      TextColumn("process", ProcessName),
+      TextColumn("process@both",
+                 [](const Row& row) { return Concat(ProcessName(row), " (", row.pid, ")"); }),
+      TextColumn("thread@name", ThreadName),
+      TextColumn("thread@both",
+                 [](const Row& row) { return Concat(ThreadName(row), " (", row.tid, ")"); }),
+      Plain("unique", "tag", &Row::tag)};
+  identifiers = {id,
+                 start,
+                 Plain("unique", "process@pid", [](const Row& row) { return Integer(row.pid); }),
+                 Plain("unique", "thread@tid", [](const Row& row) { return Integer(row.tid); }),
+                 Time("start@raw", kRawStart),
+                 Time("start@utc", kRawStart + kCalendarOffset)};
+  hierarchies = {Stack("stack", false, false),
+                 Stack("stack@folded", true, false),
+                 Stack("stack@inverted", false, true),
+                 Stack("stack@inverted_folded", true, true),
+                 {"stack@functions", {.frames = &Row::stack, .is_flat = true}},
+                 {is_nested ? "folder" : "stack@modules", {.frames = &Row::folder}}};
+}
+
+}  // namespace tracepivot::reference

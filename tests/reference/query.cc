@@ -1,0 +1,213 @@
+#include "tests/reference/query.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tracepivot::reference {
+namespace {
+
+std::optional<TimeRange> ToTimeRange(const Range& range) {
+  return range ? std::optional(TimeRange{range->start, range->end}) : std::nullopt;
+}
+
+// Callers start at a frame's innermost call, and callees at its outermost.
+Key Focused(const Key& key, const Focus& focus) {
+  return {.frames = [key, focus](const Row& row) {
+    Frames frames = key.frames(row);
+    if (key.is_inverted != focus.callers) std::ranges::reverse(frames);
+    return Frames(std::ranges::find(frames, focus.frame), frames.end());
+  }};
+}
+
+// What a line is sorted by: one value, or the frames of a path. Empty for null.
+struct SortValue {
+  std::vector<Value> parts;
+  bool descending = false;
+};
+
+SortValue SortValueOf(const Value& value, const Field& sort) {
+  if (value.is_null()) return {};
+  return {{sort.absolute ? Absolute(value) : value}, sort.descending};
+}
+
+SortValue SortValueOfKey(const Group& group, const Field& sort) {
+  SortValue path = SortValueOf(group.label, sort);
+  for (const Group* above = group.parent; above->key_index == group.key_index;
+       above = above->parent) {
+    path.parts.insert(path.parts.begin(), above->label);
+  }
+  return path;
+}
+
+bool IsBefore(const std::vector<SortValue>& a, const std::vector<SortValue>& b) {
+  const auto is_less = [](const Value& x, const Value& y) { return Compare(x, y) < 0; };
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i].parts.empty() != b[i].parts.empty()) return b[i].parts.empty();
+    if (std::ranges::lexicographical_compare(a[i].parts, b[i].parts, is_less)) {
+      return !a[i].descending;
+    }
+    if (std::ranges::lexicographical_compare(b[i].parts, a[i].parts, is_less)) {
+      return a[i].descending;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+View Query::ToView() const {
+  View view{.table = "slices",
+            .filter = filter ? filter->text : "",
+            .having = having ? having->text : "",
+            .range = ToTimeRange(range),
+            .baseline_range = ToTimeRange(baseline_range),
+            .focus = focus,
+            .expansion = expansion,
+            .chart = {.value = chart_value.text}};
+  for (const GroupKey& group : groups) view.groups.push_back(group.field);
+  for (const Measure& column : columns) view.columns.push_back(column.field);
+  for (const Field& column : hidden_columns) view.columns.push_back(column);
+  for (const Sort& term : sort) view.sort.push_back(term.field);
+  return view;
+}
+
+Answer::Answer(const Query& query, const Trace& trace, const Trace* baseline)
+    : query_(query),
+      sides_{{{&trace, query.range},
+              {baseline, query.baseline_range ? query.baseline_range : query.range}}} {
+  std::vector<Key> keys;
+  std::optional<Key> focused;
+  for (const Query::GroupKey& group : query.groups) {
+    keys.push_back(group.key);
+    if (query.focus && group.key.frames && !focused) {
+      focused = keys.back() = Focused(group.key, *query.focus);
+    }
+  }
+  for (size_t side = 0; side < 2 && sides_[side].trace != nullptr; ++side) {
+    for (const Row& row : sides_[side].trace->rows) {
+      if (!IsInRange(row, sides_[side].range)) continue;
+      if (query.filter && !query.filter->value({&sides_, side, nullptr, false, &row}).is_true())
+        continue;
+      if (!focused || !focused->frames(row).empty()) total_.members[side].push_back({&row});
+    }
+  }
+  BuildGroups(total_, keys, sides_);
+}
+
+std::vector<const Group*> Answer::AllGroups() const {
+  std::vector<const Group*> groups = {&total_};
+  for (size_t next = 0; next < groups.size(); ++next) {
+    for (const Group& child : groups[next]->children) groups.push_back(&child);
+  }
+  return groups;
+}
+
+bool Answer::IsInnermost(const Group& group) const {
+  return std::cmp_equal(group.key_index + 1, query_.groups.size());
+}
+
+Value Answer::Evaluate(const Formula& formula, const Group& group, const Range& bucket) const {
+  std::array<Side, 2> sides = sides_;
+  if (bucket) sides[0].range = bucket;
+  return formula.value({.sides = &sides, .group = &group});
+}
+
+bool Answer::PassesHaving(const Group& group) const {
+  return !query_.having || Evaluate(*query_.having, group).is_true();
+}
+
+bool Answer::IsKept(const Group& group) const {
+  if (IsInnermost(group) && PassesHaving(group)) return true;
+  return std::ranges::any_of(group.children, [this](const Group& child) { return IsKept(child); });
+}
+
+// Ties are in the order of their keys, and rows in that of the table.
+void Answer::Sort(std::vector<const Group*>& groups, bool are_siblings) const {
+  std::vector<std::pair<std::vector<SortValue>, const Group*>> lines;
+  for (const Group* group : groups) {
+    std::vector<SortValue> values;
+    const auto add_key = [&](int index, const Field& sort) {
+      if (are_siblings && index != group->key_index) return;
+      values.push_back(SortValueOfKey(GroupOfKey(*group, index), sort));
+    };
+    // Beneath a frame, the next key's groups come before the frames.
+    if (are_siblings) values.push_back({{Integer(-group->key_index)}});
+    for (const Query::Sort& term : query_.sort) {
+      if (term.key_index) {
+        add_key(*term.key_index, term.field);
+      } else {
+        values.push_back(SortValueOf(Evaluate(term.formula, *group), term.field));
+      }
+    }
+    for (int index = 0; index <= group->key_index; ++index) add_key(index, {});
+    lines.emplace_back(std::move(values), group);
+  }
+  std::vector<size_t> order(lines.size());
+  for (size_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::ranges::stable_sort(
+      order, [&lines](size_t a, size_t b) { return IsBefore(lines[a].first, lines[b].first); });
+  for (size_t i = 0; i < order.size(); ++i) groups[i] = lines[order[i]].second;
+}
+
+std::vector<const Group*> Answer::ChildrenOf(const Group& group) const {
+  std::vector<const Group*> children;
+  for (const Group& child : group.children) {
+    if (IsKept(child)) children.push_back(&child);
+  }
+  Sort(children, true);
+  return children;
+}
+
+std::vector<const Group*> Answer::RowsOf(const Group& group) {
+  std::vector<const Group*> rows;
+  for (const Member& member : group.members[0]) {
+    Group& row = rows_.emplace_back(Group{.parent = &group, .is_row = true});
+    row.members[0].push_back({member.row});
+    if (!query_.groups.empty() || PassesHaving(row)) rows.push_back(&row);
+  }
+  Sort(rows, true);
+  return rows;
+}
+
+void Answer::AddLines(const Group& group, size_t depth, std::vector<const Group*>& lines) {
+  lines.push_back(&group);
+  const Expansion& expansion = query_.expansion;
+  const KeyPath path = PathOf(group);
+  const bool is_open = (depth < expansion.depth && !group.children.empty()) ||
+                       std::ranges::contains(expansion.open, path);
+  if (depth > 0 && (!is_open || std::ranges::contains(expansion.closed, path))) return;
+  for (const Group* child : ChildrenOf(group)) AddLines(*child, depth + 1, lines);
+  if (!group.children.empty() || !IsInnermost(group)) return;
+  for (const Group* row : RowsOf(group)) lines.push_back(row);
+}
+
+std::vector<const Group*> Answer::TreeLines() {
+  std::vector<const Group*> lines;
+  AddLines(total_, 0, lines);
+  return lines;
+}
+
+std::vector<const Group*> Answer::FlatLines() {
+  if (query_.lists_rows) return RowsOf(total_);
+  std::vector<const Group*> lines = AllGroups();
+  std::erase_if(
+      lines, [this](const Group* group) { return !IsInnermost(*group) || !PassesHaving(*group); });
+  Sort(lines, false);
+  return lines;
+}
+
+const Group& GroupOfKey(const Group& group, int key_index) {
+  return group.key_index == key_index ? group : GroupOfKey(*group.parent, key_index);
+}
+
+KeyPath PathOf(const Group& group) {
+  if (group.parent == nullptr) return {};
+  KeyPath path = PathOf(*group.parent);
+  if (group.is_row) return path;
+  const bool follows_frames = group.parent->is_frame && group.parent->key_index != group.key_index;
+  path.emplace_back();
+  if (!group.label.is_null()) path.back() = (follows_frames ? "\x1f" : "") + Spell(group.label);
+  return path;
+}
+
+}  // namespace tracepivot::reference
