@@ -1,9 +1,10 @@
 // Memory, cancelling, and sources that break while they are read.
 
 import { spawn } from 'node:child_process';
-import { truncateSync } from 'node:fs';
+import { rmSync, truncateSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { gzipSync } from 'node:zlib';
+import type * as BrowserApi from '../../web/src/api/browser.js';
 import {
   answer,
   API_URL,
@@ -120,6 +121,25 @@ test('a file that shrinks while it is read gives its start, and an error', async
     expect.objectContaining({ severity: 'error', message: expect.stringMatching(/shorter/) }),
   );
   expectPrefix(rows);
+});
+
+test('a picked file that is gone when the page reads it is named', async ({
+  page,
+  appUrl,
+  serveSite,
+  writeInput,
+}) => {
+  const paths = [writeInput('gone.csv', long.data), writeInput('run.json', browserTrace())];
+  await page.goto(await serveSite({ routes: { '/': '<input type="file" multiple>' } }));
+  const input = page.locator('input');
+  await input.setInputFiles(paths);
+  await input.evaluate(({ files }: HTMLInputElement) => files?.[0]?.size);
+  rmSync(paths[0] ?? '');
+  const diagnostics = await input.evaluate(async ({ files }: HTMLInputElement, url) => {
+    const api = (await import(url)) as typeof BrowserApi;
+    return (await api.open([...(files ?? [])])).info.diagnostics;
+  }, `${appUrl}api.js`);
+  expect(diagnostics).toMatchObject([{ file: 'gone.csv', kind: 'read_failed', severity: 'error' }]);
 });
 
 test('a download that breaks off is an error, not a shorter file', async ({ serveSite }) => {

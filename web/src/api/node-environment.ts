@@ -82,6 +82,10 @@ function accessFile(handle: FileHandle, size: number): RandomAccess {
   };
 }
 
+async function* readPipe(handle: FileHandle): Chunks {
+  yield* handle.createReadStream() as Chunks;
+}
+
 export function statOf(path: string) {
   try {
     return statSync(path);
@@ -101,7 +105,7 @@ function fileSource(path: string, name = basename(path)): ByteSource {
     size,
     async open() {
       handle = await open(path);
-      return size === null ? handle.createReadStream() : accessFile(handle, size);
+      return size === null ? readPipe(handle) : accessFile(handle, size);
     },
     close: async () => handle?.close(),
   };
