@@ -1,10 +1,11 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { buffer, text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { tableFromIPC } from '@uwdata/flechette';
 import type { DataSetInfo } from '../../web/src/protocol/data-set.js';
-import { expect, finished, numberedLines, test, words } from '../support/command.js';
+import { COMMAND, expect, finished, numberedLines, test, words } from '../support/command.js';
 import { browserTrace, cacheLog, chromeTrace } from '../support/small-inputs.js';
 
 const MS = 1e6;
@@ -58,6 +59,12 @@ test('starts from the default preset, a named one or a view', async ({
   expect(await queryRows('run.json', '--view', 'view.json')).toEqual(rows);
 });
 
+test("says so when a condition meets the default preset's filter", async ({ run }) => {
+  const query = words('query run.json --where depth=0');
+  expect((await run(...query)).stderr).toContain("The preset keeps the rows where `kind = 'sync'`");
+  expect((await run(...query, '--group', 'name')).stderr).toBe('');
+});
+
 test('lists variant trees', async ({ run }) => {
   const { stdout } = await run('tables', 'run.json');
   expect(stdout).toMatch(/^slices \(6 rows\)/);
@@ -94,6 +101,13 @@ test('reads standard input and folders', async ({ start, queryRows, writeInput }
   ]);
 });
 
+test('reads a pipe by its path, as a shell gives for <(...)', async ({ writeInput }) => {
+  const script = 'cat "$1" | "$2" query /dev/stdin --select "sum(n)" --format csv';
+  const input = writeInput('long.gz', gzipSync(numberedLines(100_000)));
+  const { stdout } = await finished(spawn('sh', ['-c', script, 'sh', input, COMMAND]));
+  expect(stdout).toBe('sum(n)\n5000050000\n');
+});
+
 test('answers for the files that can be read, and names the others', async ({
   writeInput,
   run,
@@ -113,6 +127,7 @@ const REFUSALS: [line: string, code: number, message: RegExp][] = [
   ['query', 2, /needs a file/],
   ['query run.json --grop name', 2, /no option --grop/],
   ['query run.json --group --select name', 2, /--group needs a value/],
+  ['query run.json --where=', 2, /--where needs a value/],
   ['query run.json --limit ten', 2, /whole number/],
   ['query run.json --format xml', 2, /Choose one of: table, csv/],
   ['query run.json --range 5ms', 2, /FROM\.\.TO/],

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test as base, words } from '../support/command.js';
 import { docExample } from '../support/doc-examples.js';
@@ -49,6 +49,13 @@ test('markup in data, names and formulas stays text', async ({ page, openReport,
   await expect(app.line(markup)).toContainText('45');
   await expect(page).toHaveTitle(`${file} - Tracepivot`);
   await expect(page.getByRole('heading', { name: 'markup', exact: true })).toHaveCount(0);
+});
+
+test('can go to standard output', async ({ run, writeInput }, testInfo) => {
+  writeInput('cache.csv', cacheLog());
+  await run(...words('report cache.csv -o report.html'));
+  const { stdout } = await run(...words('report cache.csv -o -'));
+  expect(stdout === readFileSync(testInfo.outputPath('report.html'), 'utf8')).toBe(true);
 });
 
 test('a page that would show an error is not written', async ({ run, writeInput }, testInfo) => {

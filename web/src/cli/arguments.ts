@@ -78,7 +78,8 @@ export class Arguments {
       throw new UsageError(`${typed} is an option of ${homes.join(' and ')} only.`);
     }
     const isNextFlag = value?.startsWith('--') && flags.has(value.slice(2));
-    if (flag.value && (value === undefined || isNextFlag)) {
+    // A shell variable that is not set must not turn a filter or a check off.
+    if (flag.value && (!value?.trim() || isNextFlag)) {
       throw new UsageError(`${typed} needs a value: ${typed} ${flag.value}`);
     }
     if (!flag.value && value !== undefined) throw new UsageError(`${typed} takes no value.`);

@@ -51,7 +51,7 @@ export const FLAGS = {
     value: 'FORMAT',
     help: 'table or json; for query also csv, markdown or arrow',
   },
-  output: { commands: ['report'], value: 'PAGE', short: 'o', help: 'The HTML file to write' },
+  output: { commands: ['report'], value: 'PAGE', short: 'o', help: 'The HTML file to write, or -' },
   port: { commands: ['serve'], value: 'N', help: 'The port to listen on; 0 takes any free one' },
   'no-open': { commands: ['serve'], help: 'Do not open a browser' },
   import: {

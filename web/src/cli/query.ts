@@ -26,7 +26,6 @@ export async function query(args: Arguments): Promise<number> {
   const format = args.choice('format', EXPORT_FORMATS) ?? 'table';
   const limit = args.integer('limit', 0);
   const failIf = args.one('fail-if') ?? (args.has('fail-on-new') ? 'false' : undefined);
-  if (failIf?.trim() === '') throw new UsageError('--fail-if needs a formula.');
   if (args.has('fail-on-new') && !isComparing(args)) {
     throw new UsageError('--fail-on-new needs --baseline or --baseline-range.');
   }

@@ -59,6 +59,8 @@ export async function* reportPage(opening: Opening, view: View): AsyncIterable<s
   };
   const script = escapeScript(readFileSync(new URL('report.js', import.meta.url), 'utf8'));
   yield head(opening.files[0]?.name ?? '', script);
+  const notices = readFileSync(new URL('../THIRD_PARTY_NOTICES.md', import.meta.url), 'utf8');
+  yield `<template id="notices">${escapeHtml(notices)}</template>\n`;
   const json = JSON.stringify(manifest).replaceAll('<', '\\u003c');
   yield `<script type="application/json" id="${MANIFEST_ID}">${json}</script>\n`;
   for (const [index, path] of paths.entries()) yield* partElements(`${index + 1}`, path);

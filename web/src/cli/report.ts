@@ -6,7 +6,7 @@ import { UsageError, type Arguments } from './arguments.js';
 import { ExitCode } from './flags.js';
 import { listOpening, openBaseline, openFiles, type Opening } from './inputs.js';
 import { reportPage } from './report-page.js';
-import { warnOfDiagnostics } from './terminal.js';
+import { print, warnOfDiagnostics } from './terminal.js';
 import { viewFromFlags } from './view-flags.js';
 
 function isAmongInputs(output: string, { files, baseline, plugins }: Opening): boolean {
@@ -30,6 +30,10 @@ export async function report(args: Arguments): Promise<number> {
   warnOfDiagnostics(diagnostics);
   session.close();
 
+  if (output === '-') {
+    for await (const piece of reportPage(opening, view)) if (!(await print(piece))) break;
+    return ExitCode.success;
+  }
   await pipeline(reportPage(opening, view), createWriteStream(output)).catch((thrown: unknown) => {
     throw new TracepivotError('input', `Cannot write ${output}: ${causeOf(thrown)}.`);
   });

@@ -6,6 +6,8 @@ import { TracepivotError } from '../protocol/errors.js';
 
 /** Controls, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** A longer cell overhangs, so that it does not widen every line. */
+const MAX_ALIGNED_WIDTH = 40;
 
 /** Spells them as JSON does, so that JSON stays valid. */
 export function printable(text: string): string {
@@ -16,7 +18,8 @@ export function alignColumns(rows: string[][]): string[] {
   const widths: number[] = [];
   for (const row of rows) {
     for (const [index, cell] of row.entries()) {
-      widths[index] = Math.max(widths[index] ?? 0, cell.length);
+      if (cell.length <= MAX_ALIGNED_WIDTH)
+        widths[index] = Math.max(widths[index] ?? 0, cell.length);
     }
   }
   return rows.map((row) =>

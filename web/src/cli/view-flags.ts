@@ -7,6 +7,7 @@ import { VIEW_VERSION, type View, type ViewRange, type ViewSort } from '../proto
 import { consume, unwrap } from '../worker/runtime.js';
 import { UsageError, type Arguments } from './arguments.js';
 import type { FileSession } from './inputs.js';
+import { warn } from './terminal.js';
 
 function readView(path: string): View {
   let view: unknown;
@@ -68,9 +69,17 @@ export function isComparing(args: Arguments): boolean {
   return args.has('baseline') || args.has('baseline-range');
 }
 
+/** Nothing else on the screen would show that a condition did not see every row. */
+function noteUnaskedFilter({ filter }: View, args: Arguments): void {
+  const hasCondition = args.has('where') || args.has('having') || args.has('fail-if');
+  if (!filter || !hasCondition || args.has('preset') || args.has('view')) return;
+  warn(`note: The preset keeps the rows where \`${filter}\`. --group or --select starts from all.`);
+}
+
 /** Open the baseline first. */
 export async function viewFromFlags(session: FileSession, args: Arguments): Promise<View> {
   const start = startingView(session, args);
+  noteUnaskedFilter(start, args);
   let view: View = {
     ...start,
     ...(args.has('group') && { groups: args.all('group'), expansion: undefined, focus: undefined }),
