@@ -2,7 +2,8 @@
 
 import type { Plugin } from '../../web/src/protocol/plugin.js';
 import { answer, bytesSource, expect, open, test, words } from '../support/command.js';
-import { cacheLog } from '../support/small-inputs.js';
+import { PivotPage } from '../support/pivot-page.js';
+import { browserTrace, cacheLog } from '../support/small-inputs.js';
 
 const own = bytesSource('own.log', '\0own format');
 const caches = bytesSource('cache.csv', cacheLog());
@@ -88,4 +89,29 @@ test('a module that does not load is named', async ({ run, writeInput }) => {
     stdout: 'sum(hits)\n145\n',
     stderr: expect.stringMatching(/typo\.mjs cannot be loaded/),
   });
+});
+
+test('a link, a view or a trace loads no code', async ({
+  page,
+  serveApp,
+  serveSite,
+  writeInput,
+}) => {
+  const code = 'export default {};';
+  let requests = 0;
+  const origin = await serveSite({
+    routes: { '/plugin.js': (_, response) => response.end(code, () => requests++) },
+  });
+  const url = `${origin}/plugin.js`;
+  const names = { plugin: url, plugins: url };
+  writeInput('run.json', JSON.stringify({ ...names, ...(JSON.parse(browserTrace()) as object) }));
+  const parameters = new URLSearchParams(names).toString();
+  await page.goto(`${await serveApp('run.json')}?${parameters}#${parameters}`);
+  await expect(new PivotPage(page).line('Total')).toBeVisible();
+  const refusal = await page.evaluate(
+    (view) => document.querySelector('trace-pivot')?.setView(view).catch(String),
+    { version: 1, plugins: [url] },
+  );
+  expect(refusal).toContain('`plugins`');
+  expect(requests).toBe(0);
 });
