@@ -25,13 +25,15 @@ await main(async () => {
   const recording = await recordSampleSite(CATEGORIES, 2);
   // The rest of the file describes the machine: its command line, hardware and system.
   const trace = /** @type {unknown} */ (JSON.parse(recording.toString()));
-  const { traceEvents } = /** @type {{ traceEvents: unknown[] }} */ (trace);
-  const lines = traceEvents.map((event) => JSON.stringify(event));
+  const { traceEvents } = /** @type {{ traceEvents: { ph: string }[] }} */ (trace);
+  // Chromium writes a begin only for a slice that never ended. That of a page which has closed
+  // would run to the end of the file, and outweigh all the real work.
+  const lines = traceEvents.filter(({ ph }) => ph !== 'B').map((event) => JSON.stringify(event));
   const text = `{"traceEvents":[\n${lines.join(',\n')}\n]}\n`;
 
   const leak = [root, `${homedir()}/`, `"${hostname()}"`].find((word) => text.includes(word));
   if (leak) throw new ScriptError(`The trace mentions ${leak}, so it was not saved.`);
   const packed = gzipSync(text, { level: 9 });
   writeFileSync(OUTPUT, packed);
-  console.log(`${traceEvents.length} events, ${packed.length} bytes: ${OUTPUT}`);
+  console.log(`${lines.length} events, ${packed.length} bytes: ${OUTPUT}`);
 });
