@@ -1,5 +1,6 @@
 // Whatever goes wrong, the page ends in a usable state with its view intact.
 
+import { rmSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { expect, type PivotPage, test } from './support/pivot-page.js';
 import { browserTrace } from './support/small-inputs.js';
@@ -60,6 +61,17 @@ test('a connection lost mid-read is reported, and what was open stays', async ({
   await expect(app.alert).toContainText('lost.csv');
   await app.groupBy('Process');
   await app.expectLines(['Count'], ['Total | 6', 'Renderer | 5', 'Browser | 1']);
+});
+
+test('a file that has gone is reported, and what was read stays', async ({ app, writeInput }) => {
+  const path = writeInput('gone.csv', manyRows(3));
+  await app.open(path);
+  rmSync(path);
+  await app.button(/^gone\.csv/).click();
+  await app.button('Read again').click();
+  await expect(app.alert).toContainText('gone.csv');
+  await app.groupBy('n');
+  await app.expectLines(['Count'], ['Total | 3', '1 | 3']);
 });
 
 test('a drop closes a dialog that belongs to the data before it', async ({ app, writeInput }) => {

@@ -21,7 +21,7 @@ async function click(page: Page, selector: string, text: string): Promise<void> 
 
 test('a drop, a variant and a formula work in Firefox', async ({ appUrl }) => {
   test.skip(!executablePath, 'Firefox is not installed.');
-  const browser = await launch({ browser: 'firefox', executablePath });
+  const browser = await launch({ browser: 'firefox', executablePath, timeout: 90_000 });
   try {
     const page = await browser.newPage();
     await page.setViewport({ width: 1400, height: 900 });

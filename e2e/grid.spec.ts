@@ -166,4 +166,8 @@ test('a wide table draws only the columns in sight, and cuts no number short', a
   await expect(app.header('c1999')).toBeInViewport({ ratio: 0.9 });
   const total = app.line('Total').getByText('2,000,000,000,003,998');
   await expect(total).toBeInViewport({ ratio: 1 });
+
+  await app.grid.evaluate((grid) => grid.scrollTo(0, 0));
+  await app.addFormula('c1999 - c0', 'Gap');
+  await expect(app.line('Total').getByText('3,998', { exact: true })).toBeInViewport();
 });

@@ -72,16 +72,25 @@ test('a trace with a stray event opens zoomed to its recording, and says so', as
   await expect(app.line('Stray')).toBeVisible();
 });
 
-test('picked files open as one data set, with the file as a column', async ({ app, writeInput }) => {
+test('picked files open as one data set, with the file as a column', async ({
+  app,
+  writeInput,
+}) => {
   const files = [writeInput('a.csv', cacheLog()), writeInput('b.csv.gz', gzipSync(cacheLog(2)))];
   await app.page.getByLabel('Choose files').setInputFiles(files);
   await app.groupBy('File');
   await app.expectLines(['hits'], ['Total | 435', 'a.csv | 145', 'b.csv.gz | 290']);
 });
 
-test('what was repaired is counted in the status bar, and explained', async ({ app, writeInput }) => {
+test('what was repaired is counted in the status bar, and explained', async ({
+  app,
+  writeInput,
+}) => {
   await app.open(writeInput('cut.json', browserTrace().slice(0, -20)));
-  await app.expectLines(['Count'], ['Total | 5', 'Step#1 | 1', 'Step#3 | 1', 'Layout | 2', 'Step#2 | 1']);
+  await app.expectLines(
+    ['Count'],
+    ['Total | 5', 'Step#1 | 1', 'Step#3 | 1', 'Layout | 2', 'Step#2 | 1'],
+  );
   await app.page.getByTitle('Diagnostics', { exact: true }).click();
   await expect(app.dialog).toContainText(/1 ×.*first at byte/s);
 });

@@ -7,8 +7,13 @@ import { parseView } from '../state/view-file.js';
 
 const LINK_VERSION = '1';
 
+/** Each open group is listed with its whole path, so a deep stack would outgrow any address bar. */
+const MAX_EXPANSION_LENGTH = 16_000;
+
 export function fragmentOf(view: View): string {
-  const bytes = new TextEncoder().encode(JSON.stringify(view));
+  const isTooLong = JSON.stringify(view.expansion ?? {}).length > MAX_EXPANSION_LENGTH;
+  const linked = isTooLong ? { ...view, expansion: { depth: view.expansion?.depth } } : view;
+  const bytes = new TextEncoder().encode(JSON.stringify(linked));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   const safe = base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
   return `#view=${LINK_VERSION}.${safe}`;

@@ -37,7 +37,7 @@ export interface GridSurface extends HTMLElement {
   requestUpdate(): void;
   scrollToCell(cell: Cell): void;
   elementOf(cell: Cell): Element | null;
-  explain(cell: Cell): void;
+  explain(cell: Cell): Promise<void>;
   resizeKey(width: number): void;
 }
 

@@ -3,6 +3,7 @@
 
 import { html, nothing, type PropertyValues } from 'lit';
 import { query, state } from 'lit/decorators.js';
+import type { ViewResult } from '../../protocol/results.js';
 import type { FullView } from '../../protocol/view.js';
 import type { Analysis } from '../../state/analysis.js';
 import { type Frame, LineWindow } from '../../state/line-window.js';
@@ -77,6 +78,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
 
   /** Resolves once the current view's lines are in the page. */
   async shown(): Promise<void> {
+    this.requestUpdate();
     await this.updateComplete;
     await this.#lines.idle;
     await this.updateComplete;
@@ -90,7 +92,9 @@ export class Grid extends AnalysisComponent implements GridSurface {
     return this.querySelector(`#${cellId(cell)}`);
   }
 
-  explain(cell: Cell): void {
+  async explain(cell: Cell): Promise<void> {
+    // Lines that are on their way would hide the tip again.
+    await this.shown();
     const element = this.elementOf(cell);
     if (element && cell.line !== HEADER_LINE) this.tip.show(cell, element, 0);
   }
@@ -275,8 +279,17 @@ export class Grid extends AnalysisComponent implements GridSurface {
       this.dragged = null;
       this.tip.hide();
       this.#input.follow();
+      if (!isOtherTable) this.#showAddedColumn(previous.result, frame.result);
     }
     this.requestUpdate();
+  }
+
+  #showAddedColumn(before: ViewResult, { columns }: ViewResult): void {
+    if (columns.length !== before.columns.length + 1) return;
+    const column = columns.findIndex(({ name }, at) => name !== before.columns[at]?.name);
+    // The track has to grow before it can scroll that far.
+    this.requestUpdate();
+    void this.updateComplete.then(() => this.scrollToCell({ line: HEADER_LINE, column }));
   }
 
   #measure(): void {

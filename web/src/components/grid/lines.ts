@@ -47,9 +47,9 @@ function marks({ cursor, block }: LineContext, cell: Cell) {
   };
 }
 
-/** A file's path or a URL is cut at its start, because its end is what tells it from the next. */
-function renderText(text: string, isMuted: boolean): TemplateResult {
-  const classes = { clipped: true, muted: isMuted, location: isLocation(text) };
+/** A stack, a file's path or a URL is cut at its start, because its end tells it from the next. */
+function renderText(text: string, { isMuted = false, isStack = false }): TemplateResult {
+  const classes = { clipped: true, muted: isMuted, location: isStack || isLocation(text) };
   return html`<span class=${classMap(classes)}><bdi>${text}</bdi></span>`;
 }
 
@@ -59,6 +59,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
   const flags = page.flags[at] ?? 0;
   const label = lineLabel(page, at);
   const isRow = (flags & LineFlag.row) !== 0;
+  const isUnnamed = !page.labels[at] || (flags & LineFlag.nullKey) !== 0;
   const isInTree = depth > 0 && context.frame.result.keys.length > 0;
   // The extra half step stands for the colour swatch of the top level.
   const indent = depth > 1 ? Math.max(depth - 0.5 - context.hiddenLevels, 0) : 0;
@@ -82,7 +83,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
         ? html`<span class="swatch" ${styled({ '--color': color })}></span>`
         : nothing
     }
-    ${renderText(label, depth > 0 && (!page.labels[at] || (flags & LineFlag.nullKey) !== 0))}
+    ${renderText(label, { isMuted: depth > 0 && isUnnamed })}
     ${flags & LineFlag.added ? html`<span class="badge increase">new</span>` : nothing}
     ${flags & LineFlag.removed ? html`<span class="badge decrease">gone</span>` : nothing}
   </div>`;
@@ -110,7 +111,7 @@ function renderCell(context: LineContext, page: Page, at: number, column: number
     class=${classMap(classes)}
   >
     ${share > 0 ? html`<span class="bar" ${styled({ '--share': share.toFixed(4) })}></span>` : nothing}
-    ${renderText(page.columns[column]?.text[at] ?? '', false)}
+    ${renderText(page.columns[column]?.text[at] ?? '', { isStack: field?.type === 'path' })}
   </div>`;
 }
 

@@ -19,8 +19,10 @@ const PADDING = 22;
 const ICON = 16;
 const KEY_WIDTH = { least: 300, wanted: 420, most: 720 };
 const TEXT_WIDTH = { least: 170, wanted: 340 };
+/** For longer texts further down than those that were measured. */
+const TEXT_SLACK = { least: 0, wanted: 40 };
 const LABEL_WIDTH = 260;
-const DETAIL_WIDTH = { least: 116, wanted: 200 };
+const FORMULA_WIDTH = { least: 116, wanted: 200 };
 const NUMBER_WIDTH = 92;
 /** No text that is longer than this fits a column anyway. */
 const MEASURED_LENGTH = 80;
@@ -74,7 +76,7 @@ export class ColumnWidths {
     });
   }
 
-  /** The key's width, then each column's. Spare room goes to the key, then to columns of text. */
+  /** The key's width, then each column's. Spare room goes to the key, then to long texts. */
   of(result: ViewResult, room: number, keyWidth: number | null): number[] {
     const chosen = (field: FieldInfo) => result.view.columns[field.index]?.width;
     const exactly = (width: number) => ({ least: width, wanted: width });
@@ -87,9 +89,11 @@ export class ColumnWidths {
     const all = shareRoom([fixedKey === null ? keyNeed : exactly(fixedKey), ...needs], room);
     const [least = 0, ...widths] = all;
     const key = fixedKey ?? Math.min(least + Math.max(room - sum(all), 0), KEY_WIDTH.most);
-    const growing = result.columns.map((field) => isText(field) && chosen(field) === undefined);
+    const growing = result.columns.map(
+      (field, at) => chosen(field) === undefined && (widths[at] ?? 0) >= TEXT_WIDTH.wanted,
+    );
     const spare = Math.max(room - key - sum(widths), 0);
-    const share = Math.floor(Math.min(spare / growing.filter(Boolean).length, TEXT_WIDTH.wanted));
+    const share = Math.floor(spare / growing.filter(Boolean).length);
     return [key, ...widths.map((width, at) => (growing[at] ? width + share : width))];
   }
 
@@ -98,11 +102,15 @@ export class ColumnWidths {
     const marks = 1.5 + Number(field.composed) + Number(field.detail === '');
     const label = this.#measure(field.label, 'strong') + PADDING + marks * ICON;
     const detail = this.#measure(field.detail, 'small') + PADDING + ICON + 8;
+    // Beneath the label, a formula may be cut short, but a variant or a side has to show.
+    const isFormula = field.composed || field.column === null;
     const widthAt = (level: keyof Need) =>
       Math.max(
-        isText(field) ? Math.min(cells, TEXT_WIDTH[level]) : Math.max(cells, NUMBER_WIDTH),
+        isText(field)
+          ? Math.min(cells + TEXT_SLACK[level], TEXT_WIDTH[level])
+          : Math.max(cells, NUMBER_WIDTH),
         Math.min(label, LABEL_WIDTH),
-        Math.min(detail, DETAIL_WIDTH[level]),
+        Math.min(detail, isFormula ? FORMULA_WIDTH[level] : LABEL_WIDTH),
       );
     return { least: widthAt('least'), wanted: widthAt('wanted') };
   }
