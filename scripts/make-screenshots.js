@@ -1,0 +1,73 @@
+// Takes the pictures in docs/images/ from the built app and its sample trace. With pngquant on
+// PATH they are a third of the size.
+//
+//   node scripts/make-screenshots.js
+
+import { join } from 'node:path';
+import { launchChromium } from './lib/browsers.js';
+import { distFolder, findProgram, root } from './lib/paths.js';
+import { main, run } from './lib/run.js';
+import { serve } from './lib/static-server.js';
+
+/** @param {import('@playwright/test').Page} page */
+async function takePictures(page) {
+  /** @param {string | RegExp} name */
+  const click = (name) => page.getByRole('button', { name, exact: true }).click();
+  /**
+   * @param {string} name
+   * @param {{ x: number, y: number, width: number, height: number } | null} [clip]
+   */
+  const save = async (name, clip) => {
+    await page.locator('[role=treegrid][aria-busy=false]').waitFor();
+    // Charts, previews and tooltips follow the table.
+    await page.waitForTimeout(1000);
+    const path = join(root, 'docs', 'images', name);
+    await page.screenshot({ path, clip: clip ?? undefined });
+    if (findProgram('pngquant'))
+      await run('pngquant', ['--force', '--nofs', '--output', path, path]);
+  };
+
+  await click('Try a sample trace');
+  await click('By process');
+  for (const name of ['Renderer', 'CrRendererMain']) {
+    await page.getByRole('gridcell', { name, exact: true }).dblclick();
+  }
+  await page.getByRole('gridcell', { name: 'Layout', exact: true }).waitFor();
+  // With nothing selected, the timeline keeps all its colours.
+  await page.keyboard.press('Escape');
+  await page.getByRole('treegrid').blur();
+  await page.getByRole('row').nth(6).getByRole('gridcell').last().hover();
+  await save('overview.png');
+
+  await click('Name');
+  await save('variants.png', { x: 196, y: 44, width: 680, height: 290 });
+  await page.keyboard.press('Escape');
+
+  await click('Add formula');
+  await page.keyboard.type('sum(self_time) / count()');
+  await page.getByRole('dialog').getByLabel('Name').fill('Mean self time');
+  await save('formula.png', await page.getByRole('dialog').boundingBox());
+  await click('Cancel');
+
+  await click('Top by self time');
+  await click('Compare with…');
+  await page.getByRole('menuitem', { name: 'Another range' }).click();
+  await click('Compare');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.mouse.move(0, 0);
+  const grid = await page.getByRole('treegrid').boundingBox();
+  await save('compare.png', grid && { ...grid, width: 784, height: 408 });
+}
+
+await main(async () => {
+  const server = await serve({ folders: { '/': distFolder } });
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    await page.goto(server.origin);
+    await takePictures(page);
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+});
