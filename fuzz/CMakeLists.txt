@@ -1,5 +1,5 @@
-add_library(fuzz_targets STATIC targets.cc)
-target_link_libraries(fuzz_targets PUBLIC built_in_plugins test_support)
+add_library(fuzz_targets STATIC query_targets.cc targets.cc)
+target_link_libraries(fuzz_targets PUBLIC built_in_plugins core_engine test_support)
 
 # Every native build compiles this, but only an instrumented one can make use of it.
 add_library(fuzz_main OBJECT main.cc)

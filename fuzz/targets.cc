@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "core/base/utf8.h"
+#include "fuzz/query_targets.h"
 #include "plugins/built_in_plugins.h"
 #include "tests/support/imported.h"
 
@@ -16,32 +17,23 @@ void Import(const Plugin& plugin, std::string_view bytes) {
                           {.chunk_size = chunk_size, .options = {{"format", plugin.id}}})
         .Dump();
   };
+  if (!bytes.empty()) plugin.sniff({bytes, bytes.size() % 2 == 0});
   const std::string whole = dump(bytes.size() + 1);
   TP_CHECK(IsValidUtf8(whole));
   TP_CHECK(dump(1 + (bytes.size() % 19)) == whole);
-}
-
-void Sniff(std::string_view bytes) {
-  if (bytes.empty()) return;
-  for (const Plugin& plugin : BuiltInPlugins()) {
-    plugin.sniff({bytes, true});
-    plugin.sniff({bytes, false});
-  }
 }
 
 }  // namespace
 
 std::vector<Target> Targets() {
   std::vector<Target> targets;
-  Target sniffers{"sniffers", Sniff, {FindingsOf("sniffers")}};
   for (const Plugin& plugin : BuiltInPlugins()) {
-    const std::string samples = "tests/data/" + plugin.id;
     targets.push_back({plugin.id,
                        [plugin](std::string_view bytes) { Import(plugin, bytes); },
-                       {samples, FindingsOf(plugin.id)}});
-    sniffers.folders.push_back(samples);
+                       {"tests/data/" + plugin.id, FindingsOf(plugin.id)}});
   }
-  targets.push_back(sniffers);
+  targets.push_back({"formula", RunFormulas, {"fuzz/seeds/formula", FindingsOf("formula")}});
+  targets.push_back({"view", RunView, {"fuzz/seeds/view", FindingsOf("view")}});
   return targets;
 }
 

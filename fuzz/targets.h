@@ -16,7 +16,7 @@ struct Target {
   std::vector<std::string> folders;
 };
 
-// One for each built-in plugin, under its id, and a few more.
+// One for each built-in plugin, under its id, and `formula` and `view`.
 std::vector<Target> Targets();
 
 }  // namespace tracepivot::fuzz
