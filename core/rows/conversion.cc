@@ -36,7 +36,8 @@ class Converter {
     if (number.has_comma != (run.segment->mark == DecimalMark::kComma)) number.decimals = 0;
     if (!type_.is_real) return InRange(run, number.Scaled(shift_));
     const double real = number.ToReal();
-    if (number.decimals == 0 && Number(real) != Number(number.digits)) Count(run, kRoundedInteger);
+    const bool is_whole = number.decimals == 0 && number.exponent_style == 0;
+    if (is_whole && Number(real) != Number(number.digits)) Count(run, kRoundedInteger);
     return Cell::Real(real);
   }
 

@@ -39,9 +39,10 @@ inline constexpr Evidence kZoned = 1U << 21;
 inline constexpr Evidence kUnzoned = 1U << 22;
 inline constexpr Evidence kNullWord = 1U << 23;
 inline constexpr Evidence kFailedNumber = 1U << 24;  // "NaN", "inf", "#DIV/0!"
+inline constexpr Evidence kNoMark = 1U << 25;        // "35"
 
 inline Evidence EvidenceOf(const PlainNumber& number) {
-  if (number.decimals == 0) return kBareNumber;
+  if (number.decimals == 0) return kBareNumber | (number.exponent_style != 0 ? kFraction : kNoMark);
   if (number.MayBeGrouped()) return kBareNumber | (number.has_comma ? kOpenComma : kOpenPoint);
   return kBareNumber | kFraction | (number.has_comma ? kNeedsComma : kNeedsPoint);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <utility>
 
 #include "core/base/numbers.h"
 #include "core/base/strings.h"
@@ -102,25 +104,55 @@ std::optional<Unit> TakeCurrency(std::string_view& text) {
 
 }  // namespace
 
+bool PlainNumber::TakeExponent(std::string_view text) {
+  exponent_style = kHasExponent | (text.front() == 'E' ? kCapitalE : 0);
+  text.remove_prefix(1);
+  const bool negative = Take(text, "-");
+  if (!negative && Take(text, "+")) exponent_style |= kPlusSign;
+  if (text.empty() || text.size() > 2 || !IsDigit(text.front()) || !IsDigit(text.back()))
+    return false;
+  int size = text.back() - '0';
+  if (text.size() == 2) {
+    exponent_style |= kTwoDigits;
+    size += (text.front() - '0') * 10;
+  }
+  exponent = static_cast<int8_t>(negative ? -size : size);
+  return !negative || size != 0;
+}
+
 std::string PlainNumber::Spelling() const {
   std::string text = std::to_string(digits < 0 ? -digits : digits);
   if (text.size() <= decimals) text.insert(0, decimals + 1 - text.size(), '0');
   if (decimals > 0) text.insert(text.size() - decimals, 1, has_comma ? ',' : '.');
+  if (exponent_style != 0) {
+    text += (exponent_style & kCapitalE) != 0 ? 'E' : 'e';
+    if (exponent < 0 || (exponent_style & kPlusSign) != 0) text += exponent < 0 ? '-' : '+';
+    if ((exponent_style & kTwoDigits) != 0 && std::abs(exponent) < 10) text += '0';
+    text += std::to_string(std::abs(exponent));
+  }
   return digits < 0 ? "-" + text : text;
 }
 
 double PlainNumber::ToReal() const {
-  // A quotient of two exact doubles is correctly rounded.
+  // A product or quotient of two exact doubles is correctly rounded.
   constexpr int64_t kExact = int64_t{1} << 53;
-  if (digits > -kExact && digits < kExact) {
-    return static_cast<double>(digits) / kPowersOfTen[decimals];
+  const int power = exponent - static_cast<int>(decimals);
+  if (digits > -kExact && digits < kExact && std::cmp_less_equal(std::abs(power), kMaxDecimals)) {
+    const auto value = static_cast<double>(digits);
+    return power < 0 ? value / kPowersOfTen[-power] : value * kPowersOfTen[power];
   }
-  return ParseReal(Concat(digits, "e-", decimals)).value_or(0);
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.data(), &text[20], digits).ptr;
+  *end++ = 'e';
+  end = std::to_chars(end, &text.back(), power).ptr;
+  return ParseReal({text.data(), end}).value_or(0);
 }
 
 Cell PlainNumber::Scaled(int shift) const {
-  shift -= static_cast<int>(decimals);
-  if (shift >= 0 && __builtin_fabs(static_cast<double>(digits)) * kPowersOfTen[shift] < 9e18) {
+  constexpr int kMaxIntegerPower = 18;
+  shift += exponent - static_cast<int>(decimals);
+  if (shift >= 0 && shift <= kMaxIntegerPower &&
+      __builtin_fabs(static_cast<double>(digits)) * kPowersOfTen[shift] < 9e18) {
     return Cell::Integer(digits * static_cast<int64_t>(kPowersOfTen[shift]));
   }
   return Cell::Integer(ParseScaled(std::to_string(digits), shift).value_or(Cell::kNullBits));

@@ -11,13 +11,24 @@
 
 namespace tracepivot::rows {
 
-// The usual spelling, "-12.50", which can be written again from its parts.
+// The usual spellings, "-12.50" and "1.25e-03", which can be written again from its parts.
 struct PlainNumber {
   static constexpr uint32_t kMaxDecimals = 22;  // Larger powers of ten are not exact as doubles.
+
+  // The bits of `exponent_style`.
+  static constexpr uint8_t kHasExponent = 1;
+  static constexpr uint8_t kCapitalE = 2;
+  static constexpr uint8_t kPlusSign = 4;
+  static constexpr uint8_t kTwoDigits = 8;
 
   int64_t digits = 0;
   uint32_t decimals = 0;
   bool has_comma = false;  // In place of the point.
+  uint8_t exponent_style = 0;
+  int8_t exponent = 0;
+
+  // Takes all of `text`, as an exponent of one or two digits.
+  bool TakeExponent(std::string_view text);
 
   [[nodiscard]] std::string Spelling() const;
   [[nodiscard]] double ToReal() const;
@@ -27,7 +38,7 @@ struct PlainNumber {
   // Whether its mark could as well separate thousands, as in "1.234".
   [[nodiscard]] bool MayBeGrouped() const {
     const int64_t size = digits < 0 ? -digits : digits;
-    return decimals == 3 && size >= 1000 && size < 1'000'000;
+    return decimals == 3 && exponent_style == 0 && size >= 1000 && size < 1'000'000;
   }
 };
 
@@ -52,14 +63,12 @@ struct PlainNumber {
   const uint32_t whole = take_digits();
   if (whole == 0 || (whole > 1 && *(at - whole) == '0')) return false;
   number = {};
-  if (at != end) {
-    number.has_comma = *at == ',';
-    if (*at++ != '.' && !number.has_comma) return false;
+  if (at != end && (*at == '.' || *at == ',')) {
+    number.has_comma = *at++ == ',';
     number.decimals = take_digits();
-    if (at != end || number.decimals == 0 || number.decimals > PlainNumber::kMaxDecimals) {
-      return false;
-    }
+    if (number.decimals == 0 || number.decimals > PlainNumber::kMaxDecimals) return false;
   }
+  if (at != end && ((*at | 32) != 'e' || !number.TakeExponent({at, end}))) return false;
   number.digits = negative ? -static_cast<int64_t>(digits) : static_cast<int64_t>(digits);
   return !negative || digits != 0;
 }

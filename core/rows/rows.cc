@@ -1,6 +1,7 @@
 #include "core/rows/rows.h"
 
 #include "core/rows/conversion.h"
+#include "core/rows/header_words.h"
 #include "core/table/projections.h"
 #include "core/trace/columns.h"
 
@@ -12,10 +13,18 @@ std::string Quoted(std::string_view name) {
   return Concat('"', ReplaceAll(name, "\"", "\"\""), '"');
 }
 
+// Such a column holds numbers, but their sum means nothing. Not so "lines_of_code" or "per_year".
+bool NamesLabel(const HeaderWords& words) {
+  return words.EndsWithAny({"status", "code", "port", "year"}) && !words.HasAny({"of", "per"});
+}
+
 void AddValueColumn(PluginTableBuilder& table, const Column& column) {
   const SpeltColumn& values = column.values;
   if (column.type != kTextType) {
-    table.AddColumn({column.name}, Stored(values.cells(), column.type));
+    const bool is_label = column.type == kIntegerType && NamesLabel(HeaderWords(column.name));
+    table.AddColumn({.name = column.name,
+                     .aggregation = is_label ? Aggregation::kUnique : Aggregation::kDefault},
+                    Stored(values.cells(), column.type));
   } else if (LooksLikeLocations(values.texts())) {
     AddLocationColumn(table, {column.name}, Stored(values.cells(), values.texts()));
   } else {

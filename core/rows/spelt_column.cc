@@ -1,6 +1,8 @@
 #include "core/rows/spelt_column.h"
 
+#include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace tracepivot::rows {
@@ -73,6 +75,18 @@ void SpeltColumn::DropFrom(RowId row) {
   form_starts_.Resize(kept);
   form_ = FormOfStart(kept - 1);
   is_plainly_text_ = false;
+}
+
+RowId SpeltColumn::StartBefore(RowId row) const {
+  const auto indexes = std::views::iota(RowId{0}, form_starts_.size());
+  const auto after =
+      std::ranges::partition_point(indexes, [&](RowId index) { return RowOfStart(index) <= row; });
+  return after == indexes.begin() ? 0 : *(after - 1);
+}
+
+size_t SpeltColumn::SegmentBefore(RowId row) const {
+  const auto after = std::ranges::upper_bound(segments_, row, {}, &Segment::first_row);
+  return after == segments_.begin() ? 0 : static_cast<size_t>(after - segments_.begin()) - 1;
 }
 
 void SpeltColumn::SwitchTo(Form form) {

@@ -20,32 +20,38 @@ namespace tracepivot::rows {
 // How a cell was spelt, which says what it holds: a code, a number's digits, or nanoseconds.
 class Form {
  public:
-  static constexpr int kBits = 16;
+  static constexpr int kBits = 20;
   static constexpr uint32_t kMaxLayouts = 30'000;
 
   constexpr explicit Form(uint32_t bits = 0) : bits_(bits) {}
   static constexpr Form Text() { return Form(0); }
   static constexpr Form Of(const PlainNumber& number) {
-    return Form(kFirstNumber + (number.decimals * 2) + (number.has_comma ? 1 : 0));
+    return Form(kIsNumber | (uint32_t{static_cast<uint8_t>(number.exponent)} << 10) |
+                (uint32_t{number.exponent_style} << 6) | (number.decimals << 1) |
+                (number.has_comma ? 1 : 0));
   }
   static constexpr Form Of(uint32_t layout, const DateValue& date) {
-    return Form(kFirstDate + (layout * 2) + (date.is_month_first ? 1 : 0));
+    return Form(kIsDate | (layout << 1) | (date.is_month_first ? 1 : 0));
   }
 
   [[nodiscard]] bool is_text() const { return bits_ == 0; }
-  [[nodiscard]] bool is_date() const { return bits_ >= kFirstDate; }
+  [[nodiscard]] bool is_date() const { return (bits_ & kIsDate) != 0; }
   [[nodiscard]] PlainNumber NumberIn(Cell cell) const {
-    return {cell.integer(), (bits_ - kFirstNumber) / 2, bits_ % 2 != 0};
+    return {.digits = cell.integer(),
+            .decimals = (bits_ >> 1) & 31,
+            .has_comma = (bits_ & 1) != 0,
+            .exponent_style = static_cast<uint8_t>((bits_ >> 6) & 15),
+            .exponent = static_cast<int8_t>(bits_ >> 10)};
   }
-  [[nodiscard]] uint32_t layout() const { return (bits_ - kFirstDate) / 2; }
-  [[nodiscard]] bool is_month_first() const { return bits_ % 2 != 0; }
+  [[nodiscard]] uint32_t layout() const { return (bits_ & ~kIsDate) >> 1; }
+  [[nodiscard]] bool is_month_first() const { return (bits_ & 1) != 0; }
   [[nodiscard]] uint32_t bits() const { return bits_; }
 
   bool operator==(const Form&) const = default;
 
  private:
-  static constexpr uint32_t kFirstNumber = 2;
-  static constexpr uint32_t kFirstDate = 64;
+  static constexpr uint32_t kIsNumber = 1U << 18;
+  static constexpr uint32_t kIsDate = 1U << 19;
 
   uint32_t bits_;
 };
@@ -89,9 +95,9 @@ class SpeltColumn {
   // Takes back what was added for rows that could not be completed.
   void DropFrom(RowId row);
 
-  // Calls `visit(const Run&)` for all the rows, in order.
+  // Calls `visit(const Run&)` for the rows from `first` on, in order, until it returns false.
   template <typename Visit>
-  void ForEachRun(Visit visit) const;
+  void ForEachRun(Visit visit, RowId first = 0) const;
 
   [[nodiscard]] std::string Spelling(Form form, Cell cell) const;
   // Turns every cell into the code of its text.
@@ -117,6 +123,9 @@ class SpeltColumn {
   [[nodiscard]] RowId RowOfStart(RowId index) const {
     return static_cast<RowId>(form_starts_[index].integer() >> Form::kBits);
   }
+  // The index of the last that begins at or before the row, or else 0.
+  [[nodiscard]] RowId StartBefore(RowId row) const;
+  [[nodiscard]] size_t SegmentBefore(RowId row) const;
   [[nodiscard]] Form FormOfStart(RowId index) const {
     return Form(form_starts_[index].code() % (1U << Form::kBits));
   }
@@ -140,16 +149,17 @@ class SpeltColumn {
 };
 
 template <typename Visit>
-void SpeltColumn::ForEachRun(Visit visit) const {
-  RowId next_start = 0;
-  size_t next_segment = 0;
-  for (Run run; run.first < cells_.size(); run.first = run.end) {
+void SpeltColumn::ForEachRun(Visit visit, RowId first) const {
+  RowId next_start = StartBefore(first);
+  size_t next_segment = SegmentBefore(first);
+  for (Run run{.first = first, .form = Form::Text()}; run.first < cells_.size();
+       run.first = run.end) {
     for (; next_start < form_starts_.size() && RowOfStart(next_start) <= run.first; ++next_start) {
       run.form = FormOfStart(next_start);
     }
     // Rows before the first segment are null, so any segment serves them.
     while (next_segment < segments_.size() &&
-           (next_segment == 0 || segments_[next_segment].first_row <= run.first)) {
+           (run.segment == nullptr || segments_[next_segment].first_row <= run.first)) {
       run.segment = &segments_[next_segment++];
     }
     run.end = cells_.size();
@@ -157,7 +167,7 @@ void SpeltColumn::ForEachRun(Visit visit) const {
     if (next_segment < segments_.size()) {
       run.end = std::min(run.end, segments_[next_segment].first_row);
     }
-    visit(run);
+    if (!visit(run)) return;
   }
 }
 
@@ -176,6 +186,7 @@ CellColumn MapCells(const SpeltColumn& column, Convert convert) {
         ++row;
       }
     }
+    return true;
   });
   return mapped;
 }

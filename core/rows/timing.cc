@@ -62,18 +62,17 @@ int StartScore(const Column& column) {
 // The unit in which a column's first number is a plausible date.
 std::optional<int> EpochShift(const Column& column) {
   std::optional<int> found;
-  bool is_decided = false;
   column.values.ForEachRun([&](const Run& run) {
     const CellColumn& cells = column.values.cells();
-    const RowId row = is_decided ? run.end : cells.SkipNulls(run.first);
-    if (row >= run.end) return;
+    const RowId row = cells.SkipNulls(run.first);
+    if (row >= run.end) return true;
     const auto number =
         ParseSpeltNumber(column.values.Spelling(run.form, cells[row]), run.segment->mark);
-    is_decided = number.has_value();
     for (int shift = 0; number && shift <= 9; shift += 3) {
-      if (IsEpochTime(Cell::Integer(ParseScaled(number->decimal, shift).value_or(0))))
-        found = shift;
+      const Cell nanos = Cell::Integer(ParseScaled(number->decimal, shift).value_or(0));
+      if (IsEpochTime(nanos)) found = shift;
     }
+    return !number;
   });
   return found;
 }

@@ -30,14 +30,16 @@ Evidence KindOf(const Column& column) {
 // A value of a segment that has the evidence, for a message.
 std::string Example(const SpeltColumn& values, const Segment& segment, Evidence wanted) {
   std::string example;
-  values.ForEachRun([&](const Run& run) {
-    for (RowId row = run.first; run.segment == &segment && row < run.end && example.empty();
-         ++row) {
+  const auto search = [&](const Run& run) {
+    if (run.segment != &segment) return false;
+    for (RowId row = run.first; row < run.end && example.empty(); ++row) {
       if (values.cells()[row].is_null()) continue;
       const std::string text = values.Spelling(run.form, values.cells()[row]);
       if ((EvidenceOfAny(text) & wanted) != 0) example = Excerpt(text);
     }
-  });
+    return example.empty();
+  };
+  values.ForEachRun(search, segment.first_row);
   return example;
 }
 
@@ -117,8 +119,10 @@ class Typist {
   void GuessMark(const Column& column, Segment& segment) {
     const Evidence in_file = file_evidence_[segment.file];
     const Evidence proof = SoleProof(in_file, kMarkProofs);
+    // Fractions that all have three digits would not stand beside "35", but thousands do.
+    const bool has_only_points = (in_file & (kOpenPoint | kOpenComma)) == kOpenPoint;
     const bool comma_is_likely = hints_[segment.file] == MarkHint::kEither &&
-                                 (in_file & (kOpenPoint | kOpenComma)) != kOpenPoint;
+                                 (!has_only_points || (segment.evidence & kNoMark) != 0);
     const bool is_comma = proof == 0 ? comma_is_likely : proof == kNeedsComma;
     segment.mark = is_comma ? DecimalMark::kComma : DecimalMark::kPoint;
 

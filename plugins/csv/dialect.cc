@@ -77,9 +77,13 @@ bool HasWordAboveValues(const SampleRecord& top, Records rest) {
   return false;
 }
 
-// It has short words above numbers, and nothing else.
+// It has short words above numbers and nothing else, or only dashes.
 bool IsUnitsRow(const SampleRecord& row, Records rest) {
   constexpr size_t kMaxUnitBytes = 16;
+  const auto is_rule = [](const std::string& text) {
+    return text.find_first_not_of('-') == std::string::npos;
+  };
+  if (row.fields.size() > 1 && std::ranges::all_of(row.fields, is_rule)) return true;
   if (!HasOnlyNames(row)) return false;
   for (size_t field = 0; field < row.fields.size(); ++field) {
     if (!row.IsWord(field)) continue;
@@ -161,14 +165,14 @@ bool IsHeader(const SampleRecord& top, Records rest) {
                                 [](const SampleRecord& row) { return row.fields[0].empty(); });
   }
   // A name is not among its column's values, unless the whole header is repeated.
-  size_t recurring = 0;
-  for (size_t field = 0; field < top.fields.size(); ++field) {
-    const auto has_name = [&](const SampleRecord& row) {
-      return row.IsWord(field) && row.fields[field] == top.fields[field] &&
-             row.fields != top.fields;
-    };
-    recurring += std::ranges::any_of(rest, has_name) ? 1 : 0;
+  std::vector<bool> recurs(top.fields.size());
+  for (const SampleRecord& row : rest) {
+    if (row.fields == top.fields) continue;
+    for (size_t field = 0; field < top.fields.size(); ++field) {
+      if (row.IsWord(field) && row.fields[field] == top.fields[field]) recurs[field] = true;
+    }
   }
+  const auto recurring = static_cast<size_t>(std::ranges::count(recurs, true));
   return recurring * 2 < top.filled;
 }
 

@@ -73,15 +73,17 @@ bool IsSum(std::string_view total, const rows::SpeltColumn& column, RowId first_
   if (!claimed || *claimed == 0) return false;
   double sum = 0;
   size_t count = 0;
-  column.ForEachRun([&](const rows::Run& run) {
-    for (RowId row = std::max(run.first, first_row); row < run.end; ++row) {
+  const auto add = [&](const rows::Run& run) {
+    for (RowId row = run.first; row < run.end; ++row) {
       if (column.cells()[row].is_null()) continue;
       const double value =
           ValueOf(column.Spelling(run.form, column.cells()[row]), mark).value_or(0);
       sum += value;
       count += value != 0 ? 1 : 0;
     }
-  });
+    return true;
+  };
+  column.ForEachRun(add, first_row);
   constexpr double kTolerance = 1e-6;
   return count > 1 && std::abs(sum - *claimed) <= std::abs(sum) * kTolerance;
 }

@@ -37,6 +37,14 @@ TEST(CsvLayout, CountsWhatItSkips) {
             "total_row x 1");
 }
 
+TEST(CsvLayout, SkipsARuleBeneathTheHeader) {
+  for (const char* rule : {",-", "----,---"}) {
+    const Imported imported = ReadCsv(Concat("name,n\n", rule, "\nx,1\n"));
+    EXPECT_EQ(Cells(imported, {"name", "n"}), "x|1");
+    EXPECT_EQ(Told(imported), "units_row x 1");
+  }
+}
+
 TEST(CsvLayout, KeepsRowsThatOnlyLookSpecial) {
   const Imported imported = ReadCsv("name,n\n#1,5\ntotal,7\nx,1\nSum,2\n");
   EXPECT_EQ(Cells(imported, {"name", "n"}), "#1|5 / total|7 / x|1 / Sum|2");

@@ -73,6 +73,7 @@ TEST(CsvTypes, ALateValueWidensAndTextKeepsItsSpelling) {
 TEST(CsvTypes, TheWholeColumnDecidesTheDecimalMark) {
   EXPECT_EQ(ReadColumn("1.234;2.5"), "real: 1.234 / 2.5");
   EXPECT_EQ(ReadColumn("1.234;2,5"), "real: 1234 / 2.5");
+  EXPECT_EQ(ReadColumn("1.234;1,234E+03;5e-1"), "real: 1234 / 1234 / 0.5");
   EXPECT_EQ(ReadColumn("1,234;0,125"), "real: 1.234 / 0.125");
   EXPECT_EQ(ReadColumn("1,234;1,000,000"), "integer: 1234 / 1000000");
   EXPECT_EQ(ReadColumn("1.5;2,5"), "text: 1.5 / 2,5 (column_is_text x 1)");
@@ -84,11 +85,22 @@ TEST(CsvTypes, AnOpenDecimalMarkIsToldAndCanBeChosen) {
   EXPECT_EQ(ReadColumn("1.234", {{"decimal", "comma"}}), "integer: 1234");
   EXPECT_EQ(ReadColumn("1,234", {{"decimal", "comma"}}), "real: 1.234");
   EXPECT_EQ(Cells(ReadCsv("a;b\nx;1,234\n"), {"b"}), "1.234");
+  EXPECT_EQ(Cells(ReadCsv("a;b\nx;1.200\ny;3.500\n"), {"b"}), "1.2 / 3.5");
+  EXPECT_EQ(Cells(ReadCsv("a;b\nx;1.200\ny;35\n"), {"b"}), "1200 / 35");
   const Imported imported = ReadCsv("a;b\n0,5;1.234\n");
   EXPECT_EQ(Cells(imported, {"b"}), "1234");
   EXPECT_EQ(Message(imported),
             "In `b`, the mark in 1.234 was taken to separate thousands. If that is wrong, set the "
             "import option `decimal` to `point`.");
+}
+
+TEST(CsvTypes, AStatusIsNotAddedUp) {
+  const Imported imported = ReadCsv("statusCode,lines_of_code\n200,5\n");
+  const auto aggregation = [&imported](std::string_view name) {
+    return imported.table("rows")->FindColumn(name)->configuration.aggregation;
+  };
+  EXPECT_EQ(aggregation("statusCode"), Aggregation::kUnique);
+  EXPECT_NE(aggregation("lines_of_code"), Aggregation::kUnique);
 }
 
 TEST(CsvTypes, DayAndMonth) {

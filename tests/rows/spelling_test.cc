@@ -94,6 +94,9 @@ std::string RandomValue(std::mt19937& random) {
   }
   std::string number = (random() % 4 == 0 ? "-" : "") + RandomDigits(random, random() % 21);
   if (random() % 2 == 0) number += ".,"[random() % 2] + RandomDigits(random, random() % 25);
+  if (random() % 4 == 0) {
+    number += std::array{"e", "E", "e+", "E-", "e-"}[random() % 5] + RandomDigits(random, 3);
+  }
   return number;
 }
 
