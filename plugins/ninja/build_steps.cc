@@ -16,6 +16,7 @@ void AddPresets(PluginTableBuilder& table, bool has_many_files) {
     View view = Ranking({"build", std::move(key)}, std::move(columns));
     if (has_many_files) view.groups.insert(view.groups.begin(), "file");
     view.expansion.depth = static_cast<uint32_t>(view.groups.size());
+    view.chart.value = InVariant("duration", "clipped");  // Weighted time is never clipped.
     return view;
   };
   const Field steps = Labelled("count()", "Steps");

@@ -54,7 +54,8 @@ Entries UpToFirstRepeatedOutput(Entries entries) {
   return entries.first(size);
 }
 
-// In a real build, something runs nearly all the time. The entries are in order of their ends.
+// A real build starts at once, and then something runs nearly all the time.
+// The entries are in order of their ends.
 bool IsOftenIdle(Entries entries) {
   int64_t idle = 0;
   uint32_t covered_from = entries.back().end;
@@ -62,7 +63,9 @@ bool IsOftenIdle(Entries entries) {
     idle += std::max<int64_t>(int64_t{covered_from} - entries[i].end, 0);
     covered_from = std::min(covered_from, entries[i].start);
   }
-  return idle + covered_from > entries.back().end / 4;
+  constexpr uint32_t kUsualDelay = 10;
+  const uint32_t length = entries.back().end;
+  return idle + covered_from > length / 4 || covered_from > std::max(length / 50, kUsualDelay);
 }
 
 // A recompacted part has each output once, but so have builds of different targets. It gives itself
@@ -70,6 +73,7 @@ bool IsOftenIdle(Entries entries) {
 // stamps say nothing, full of holes.
 size_t RecompactedSize(Entries entries, int64_t version) {
   constexpr size_t kEnoughIdleRuns = 3;
+  constexpr size_t kLongestChanceRun = 6;  // Of rising ends, among lines in no order.
   const Entries candidates = UpToFirstRepeatedOutput(entries);
   size_t recompacted = 0;
   size_t runs = 0;
@@ -88,7 +92,7 @@ size_t RecompactedSize(Entries entries, int64_t version) {
     }
     if (std::min(stamp, earlier) >= kSmallestStamp && stamp != earlier) {
       if (stamp < earlier) recompacted = end;
-    } else if (IsOftenIdle(run)) {
+    } else if (IsOftenIdle(run) || (recompacted > 0 && run.size() <= kLongestChanceRun)) {
       ++idle_runs;
       if (recompacted > 0 || (idle_runs >= kEnoughIdleRuns && idle_runs * 3 >= runs)) {
         recompacted = end;

@@ -75,6 +75,15 @@ TEST(NinjaTest, TakesARecompactedStartAsOneBuildOfUnknownTiming) {
   EXPECT_THAT(imported.Diagnostics(), ElementsAre("recompacted x 30"));
 }
 
+TEST(NinjaTest, SeesRecompactionAmongStepsThatAllOverlap) {
+  std::string entries;
+  for (int i = 0; i < 20; ++i) {
+    const int start = (i * 13 % 20) * 10;
+    entries += Entry(start, start + 900, Concat("o", i));
+  }
+  EXPECT_THAT(Import(entries).Diagnostics(), ElementsAre("recompacted x 20"));
+}
+
 TEST(NinjaTest, MergesOutputsThatRecompactionParted) {
   const Imported imported =
       Import(Entry(7, 9, "app", 1, "c") + Shuffled(30) + Entry(7, 9, "app.map", 1, "c"));
