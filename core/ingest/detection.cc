@@ -13,6 +13,10 @@ struct Signature {
   std::string_view advice;
 };
 
+constexpr std::string_view kOldProfileAdvice =
+    "This profile is in one of pprof's older formats. Run `pprof -proto PROGRAM PROFILE > out.pb` "
+    "and open the output.";
+
 constexpr std::array kUnreadable = std::to_array<Signature>({
     {0, "PERFILE2",
      "This is a raw perf.data recording. Run `perf script > out.txt` and open the output."},
@@ -36,6 +40,10 @@ constexpr std::array kUnreadable = std::to_array<Signature>({
     {0, "FLR\0"sv, "This is a Java Flight Recorder file. Convert it to collapsed stacks."},
     {0, "Nettrace",
      "This is a .NET trace. Run `dotnet-trace convert --format Chromium` and open the output."},
+    {0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"sv, kOldProfileAdvice},
+    {0, "\0\0\0\0\3\0\0\0"sv, kOldProfileAdvice},
+    {0, "heap profile: ", kOldProfileAdvice},
+    {0, "--- heapz ", kOldProfileAdvice},
     {0, "%PDF-", "This is a PDF document, not a trace."},
     {0, "\x89PNG", "This is a PNG image, not a trace."},
     {0, "\x7F\x45LF", "This is a compiled program or library, not a trace."},

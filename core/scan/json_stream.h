@@ -69,6 +69,8 @@ class JsonStream {
   // How many of the file's outermost arrays or objects have begun, and whether all have ended.
   [[nodiscard]] uint64_t document_count() const { return document_count_; }
   [[nodiscard]] bool is_between_documents() const { return state_ == State::kRoot; }
+  // In OnMember(): 1 for a key of the document itself, and more inside a kMembers object.
+  [[nodiscard]] uint64_t object_depth() const { return object_depth_; }
 
  private:
   enum class State : uint8_t { kRoot, kMembers, kWhole, kRecords, kSkip, kString, kSearch };

@@ -5,6 +5,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/utf8.h"
+#include "core/scan/parse_number.h"
 
 namespace tracepivot {
 namespace {
@@ -24,11 +25,6 @@ std::string_view TakeLastField(std::string_view& text) {
   const std::string_view field = text.substr(bar + 1);
   text = text.substr(0, bar);
   return field;
-}
-
-std::optional<Number> ParseNumber(std::string_view text) {
-  if (const std::optional<int64_t> integer = ParseInteger(text)) return *integer;
-  return ParseReal(text);
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ void AddSamplePresets(PluginTableBuilder& table, std::span<const SampleMeasure> 
   const Field plain = Labelled(weight, event);
 
   add("Hot functions", "The functions that were running, heaviest first.", {"function"},
-      {Labelled(weight, self.label), "weight_percent", "module"}, kSamplesPriority);
+      {Labelled(weight, self.label), "weight_percent", InVariant("module", "file")},
+      kSamplesPriority);
   add("Inclusive functions", "Each function with all that it calls. Recursion counts once.",
       {InVariant("stack", "functions")}, {inclusive, "weight_percent", self});
   add("Call tree", "Functions beneath their callers.", {"stack"},

@@ -66,7 +66,17 @@ TableRoles AddSpanColumns(PluginTableBuilder& table, Workspace& workspace,
   return roles;
 }
 
-void AddCpuUse(PluginTableBuilder& table) {
+// Without a tgid column, ftrace text says nothing of processes.
+std::vector<Field> TaskKeys(Threads& threads) {
+  for (ThreadId thread = 0; thread < threads.size(); ++thread) {
+    if (threads.process(thread) != threads.Process(threads.file(thread).id, {})) {
+      return {"process", "thread"};
+    }
+  }
+  return {"thread"};
+}
+
+void AddCpuUse(PluginTableBuilder& table, const std::vector<Field>& tasks) {
   table.AddColumn({.name = "cores",
                    .label = "Cores",
                    .description = "CPU time inside the range, over the length of the range."},
@@ -81,22 +91,22 @@ void AddCpuUse(PluginTableBuilder& table) {
                                       "cores", "machine_percent",
                                       Labelled("count()", "Times scheduled")};
   table.AddPreset({"CPU use by process", "Which processes and threads kept the CPUs busy.",
-                   Ranking({"process", "thread"}, columns, "not idle"), kCpuSlicesPriority});
+                   Ranking(tasks, columns, "not idle"), kCpuSlicesPriority});
   table.AddPreset({"CPU use by CPU", "How busy each CPU was, and with what.",
-                   Ranking({"cpu", "process"}, columns, "not idle"), kSecondaryPriority});
+                   Ranking({"cpu", tasks.front()}, columns, "not idle"), kSecondaryPriority});
   table.AddPreset({"All rows", "Every stretch on a CPU, earliest first.", {.sort = {"start"}}});
 }
 
-void AddWaitPresets(PluginTableBuilder& table) {
+void AddWaitPresets(PluginTableBuilder& table, const std::vector<Field>& tasks) {
   const auto time_in = [](std::string_view state) {
     return Labelled(Concat("sum(duration@clipped where state = '", state, "')"),
                     std::string(state));
   };
-  table.AddPreset(
-      {"Why threads waited", "Each thread's time waiting for a CPU, blocked, asleep and running.",
-       Ranking({"process", "thread"}, {time_in("Runnable"), time_in("Uninterruptible sleep"),
-                                       time_in("Sleeping"), time_in("Running")}),
-       kThreadStatesPriority});
+  table.AddPreset({"Why threads waited",
+                   "Each thread's time waiting for a CPU, blocked, asleep and running.",
+                   Ranking(tasks, {time_in("Runnable"), time_in("Uninterruptible sleep"),
+                                   time_in("Sleeping"), time_in("Running")}),
+                   kThreadStatesPriority});
   table.AddPreset(
       {"Who woke whom", "Each thread's sleep, by the thread that ended it.",
        Ranking({"thread", "waker"},
@@ -104,7 +114,7 @@ void AddWaitPresets(PluginTableBuilder& table) {
                "waker is not null and state != 'Runnable'"),
        kSecondaryPriority});
   table.AddPreset({"Scheduling latency", "How long threads that could run waited for a CPU.",
-                   Ranking({"process", "thread"},
+                   Ranking(tasks,
                            {Labelled("max(duration)", "Longest"), Labelled("p95(duration)", "p95"),
                             Labelled("avg(duration)", "Average"), Labelled("count()", "Count")},
                            "state = 'Runnable'"),
@@ -137,7 +147,7 @@ void AddCpuSlicesTable(TableCatalog& catalog, Workspace& workspace, const Schedu
                   Lookup(threads.Files(Stored(spans.thread, kIdType)), [&rows](int64_t file) {
                     return rows.cpu_counts[static_cast<size_t>(file)];
                   }));
-  AddCpuUse(table);
+  AddCpuUse(table, TaskKeys(workspace.Source<Threads>()));
 
   roles.lane = FromRow([&spans, &threads](RowId row) {
     return KeyIndex::Pair(threads.file(spans.thread[row].code()).id, spans.cpu[row].code());
@@ -161,7 +171,7 @@ void AddThreadStatesTable(TableCatalog& catalog, Workspace& workspace, const Sch
        .label = "Waker",
        .description =
            "The thread that ended this sleep, or the sleep before this wait for a CPU."});
-  AddWaitPresets(table);
+  AddWaitPresets(table, TaskKeys(workspace.Source<Threads>()));
 
   roles.lane = Stored(spans.thread, kIdType);
   roles.lane_label = threads.Descriptions(roles.lane);

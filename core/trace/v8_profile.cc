@@ -31,6 +31,8 @@ enum NodeKey : JsonKey {
   kChildren,
   kHitCount,
   kCallFrame,
+  kOwnFunctionName,  // The older form has no `callFrame`.
+  kOwnUrl,
   kFunctionName,
   kUrl,
 };
@@ -43,8 +45,8 @@ std::optional<int64_t> ReadInteger(JsonReader& json) {
 }  // namespace
 
 std::optional<V8Profile::Part> V8Profile::PartOf(std::string_view key) {
-  constexpr std::array<std::string_view, 5> kKeys = {"nodes", "samples", "timeDeltas", "startTime",
-                                                     "endTime"};
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"nodes", "samples", "timeDeltas", "timestamps", "startTime", "endTime", "head"});
   const auto index = static_cast<size_t>(std::ranges::find(kKeys, key) - kKeys.begin());
   return index < kKeys.size() ? std::optional(static_cast<Part>(index)) : std::nullopt;
 }
@@ -54,7 +56,8 @@ V8Profile::V8Profile(Workspace& workspace, SourceFile& file, uint64_t offset)
       diagnostics_(file.diagnostics),
       offset_(offset),
       event_(samples_.Event("cpu", WeightUnit::kNanoseconds)) {
-  for (const char* name : {"id", "parent", "children", "hitCount", "callFrame"}) {
+  for (const char* name :
+       {"id", "parent", "children", "hitCount", "callFrame", "functionName", "url"}) {
     keys_.Child(JsonKeys::kRoot, name);
   }
   for (const char* name : {"functionName", "url"}) keys_.Child(kCallFrame, name);
@@ -65,7 +68,10 @@ void V8Profile::BeginChunk(int64_t time) {
 }
 
 void V8Profile::Read(Part part, JsonReader& json) {
-  if (part == Part::kNodes) return ReadNode(json);
+  if (part == Part::kNodes || part == Part::kHead) {
+    ReadNode(json, part == Part::kHead);
+    return;
+  }
   const std::optional<int64_t> value =
       part == Part::kSamples ? ReadInteger(json) : json.ReadThousandths();
   if (!json.ok()) return;
@@ -76,9 +82,18 @@ void V8Profile::Read(Part part, JsonReader& json) {
   } else if (part == Part::kTimeDeltas) {
     deltas_.push_back(value ? Cell::Integer(*value) : Cell::Null());
     ++chunks_.back().delta_count;
+  } else if (part == Part::kTimestamps) {
+    AddTimestamp(value);
   } else {
     (part == Part::kStartTime ? start_time_ : end_time_) = value;
   }
+}
+
+void V8Profile::AddTimestamp(std::optional<int64_t> time) {
+  const Number delta = time ? Number(*time) - Number(last_timestamp_.value_or(0)) : Number();
+  deltas_.push_back(delta.ToIntegerCell());
+  ++chunks_.back().delta_count;
+  if (time) last_timestamp_ = time;
 }
 
 uint32_t V8Profile::NodeOf(int64_t id) {
@@ -87,31 +102,35 @@ uint32_t V8Profile::NodeOf(int64_t id) {
   return node;
 }
 
-void V8Profile::ReadNode(JsonReader& json) {
+// A tree is read once it has proved whole, so JSON's limit on nesting bounds the recursion.
+std::optional<int64_t> V8Profile::ReadNode(JsonReader& json, bool is_tree) {
   std::optional<int64_t> id;
   std::optional<int64_t> parent;
   std::optional<int64_t> hit_count;
   std::string_view function;
   std::string_view url;
+  std::vector<int64_t> children;
   const auto read_frame = [&](JsonKey key) {
     if (key != kFunctionName && key != kUrl) return json.Skip();
     (key == kUrl ? url : function) = json.ReadText();
   };
   const auto read_child = [&] {
-    if (const std::optional<int64_t> child = ReadInteger(json)) children_.push_back(*child);
+    const std::optional<int64_t> child = is_tree ? ReadNode(json, true) : ReadInteger(json);
+    if (child) children.push_back(*child);
   };
-  children_.clear();
   json.ReadObject(keys_, JsonKeys::kRoot, [&](JsonKey key) {
     if (key == kCallFrame) return json.ReadObject(keys_, kCallFrame, read_frame);
+    if (key == kOwnFunctionName) return read_frame(kFunctionName);
+    if (key == kOwnUrl) return read_frame(kUrl);
     if (key == kChildren) return json.ReadArray(read_child);
     if (key != kId && key != kParent && key != kHitCount) return json.Skip();
     (key == kId ? id : key == kParent ? parent : hit_count) = ReadInteger(json);
   });
   // What refers to a node without an id is counted later.
-  if (!json.ok() || !id) return;
+  if (!json.ok() || !id) return std::nullopt;
 
   const uint32_t index = NodeOf(*id);
-  for (const int64_t child : children_) nodes_[NodeOf(child)].parent = index;
+  for (const int64_t child : children) nodes_[NodeOf(child)].parent = index;
   const uint32_t caller = parent ? NodeOf(*parent) : nodes_[index].parent;
   Node& node = nodes_[index];
   node = {.parent = caller, .is_defined = true, .hit_count = hit_count.value_or(0)};
@@ -120,6 +139,7 @@ void V8Profile::ReadNode(JsonReader& json) {
   } else {
     node.frame = samples_.Frame(function.empty() ? "(anonymous)" : function, url);
   }
+  return id;
 }
 
 void V8Profile::ResolveStacks() {
@@ -146,6 +166,11 @@ void V8Profile::ResolveStacks() {
 
 std::vector<V8Profile::TimedSample> V8Profile::TimeSamples(ThreadId thread) {
   std::ranges::stable_sort(chunks_, {}, &Chunk::time);
+  // The older form gives its start and end in whole seconds, and its times count from 0.
+  if (last_timestamp_) {
+    start_time_ = 0;
+    end_time_.reset();
+  }
   if (!start_time_ && !deltas_.empty()) diagnostics_.Count(kNoStartTime, offset_);
   int64_t time = start_time_.value_or(chunks_.front().time);
   std::vector<TimedSample> timed;

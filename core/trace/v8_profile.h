@@ -16,7 +16,16 @@ namespace tracepivot {
 
 class V8Profile {
  public:
-  enum class Part : uint8_t { kNodes, kSamples, kTimeDeltas, kStartTime, kEndTime };
+  // The older form has kHead, a tree of nodes, and kTimestamps in place of kNodes and kTimeDeltas.
+  enum class Part : uint8_t {
+    kNodes,
+    kSamples,
+    kTimeDeltas,
+    kTimestamps,
+    kStartTime,
+    kEndTime,
+    kHead,
+  };
 
   // The part that a key of the profile holds, if any.
   static std::optional<Part> PartOf(std::string_view key);
@@ -59,7 +68,9 @@ class V8Profile {
   };
 
   uint32_t NodeOf(int64_t id);
-  void ReadNode(JsonReader& json);
+  // Returns its id. In a tree, it also reads the nodes that are nested in it.
+  std::optional<int64_t> ReadNode(JsonReader& json, bool is_tree);
+  void AddTimestamp(std::optional<int64_t> time);
   void ResolveStacks();
   // Adds the samples that have no time at once, and returns the others in order of time.
   std::vector<TimedSample> TimeSamples(ThreadId thread);
@@ -71,7 +82,6 @@ class V8Profile {
   uint64_t offset_;
   EventId event_;
   JsonKeys keys_;
-  std::vector<int64_t> children_;  // Of the node being read.
 
   KeyIndex node_ids_;
   std::vector<Node> nodes_;
@@ -80,6 +90,7 @@ class V8Profile {
   std::vector<Chunk> chunks_;
   std::optional<int64_t> start_time_;
   std::optional<int64_t> end_time_;
+  std::optional<int64_t> last_timestamp_;
   bool has_added_samples_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "core/base/calendar.h"
@@ -10,6 +11,7 @@
 #include "core/scan/json_stream.h"
 #include "plugins/chrome/event_parser.h"
 #include "plugins/chrome/event_writer.h"
+#include "plugins/chrome/listed_samples.h"
 #include "plugins/chrome/sniff.h"
 
 namespace tracepivot::chrome {
@@ -17,8 +19,6 @@ namespace {
 
 constexpr DiagnosticKind kTooManyKeys{
     "too_many_arg_keys", "Args past the limit of 100,000 distinct keys in one file were skipped."};
-constexpr DiagnosticKind kUnreadSamples{
-    "unread_samples", "The trace's own `samples` list is not read.", Severity::kNote};
 constexpr DiagnosticKind kUnreadSystemTrace{
     "unread_system_trace", "`systemTraceEvents` is not ftrace text, and is not read.",
     Severity::kNote};
@@ -41,6 +41,7 @@ class ChromeImporter final : public Importer, private JsonHandler {
     stream_.Finish();
     FinishSystemTrace();
     writer_.Finish();
+    if (listed_samples_) listed_samples_->Finish();
     FileClock& clock = file_.clock;
     if (clock.has_times()) {
       clock.calendar_offset = IsCalendarTime(clock.first()) ? 0 : base_time_;
@@ -58,6 +59,12 @@ class ChromeImporter final : public Importer, private JsonHandler {
  private:
   JsonMember OnMember(std::string_view key, char first) override {
     FinishSystemTrace();
+    frame_id_.reset();
+    if (stream_.object_depth() > 1) {
+      frame_id_ = key;
+      return JsonMember::kWhole;
+    }
+    if (key == "stackFrames") return JsonMember::kMembers;
     in_samples_ = key == "samples";
     has_event_list_ |= key == "traceEvents";
     if (key == "traceEvents" || in_samples_) return JsonMember::kRecords;
@@ -74,13 +81,12 @@ class ChromeImporter final : public Importer, private JsonHandler {
 
   bool ReadRecord(JsonReader& json) override {
     if (json.Peek() != '{') return false;
+    const char* const start = json.position();
     const Event& event = parser_.Parse(json);
     if (!json.ok()) return false;
-    if (event.phase == 0) {
-      if (in_samples_) file_.diagnostics.Count(kUnreadSamples, stream_.offset());
-      // `{}` may end the list, so that each event can be written with a comma.
-      return (event.is_empty || in_samples_) && !stream_.is_searching();
-    }
+    if (event.phase == 0 && in_samples_) return ReadSampleAgain(start, json);
+    // `{}` may end the list, so that each event can be written with a comma.
+    if (event.phase == 0) return event.is_empty && !stream_.is_searching();
     has_events_ = true;
     if (parser_.lost_args() > 0) {
       file_.diagnostics.Count(kTooManyKeys, stream_.offset(), parser_.lost_args());
@@ -89,7 +95,20 @@ class ChromeImporter final : public Importer, private JsonHandler {
     return true;
   }
 
+  // It was tried as an event first, because after damage a record may belong to either list.
+  bool ReadSampleAgain(const char* start, JsonReader& json) {
+    bool is_sample = false;
+    json.ReadAgain(start, [&] { is_sample = listed_samples().ReadSample(json, stream_.offset()); });
+    return is_sample;
+  }
+
+  ListedSamples& listed_samples() {
+    if (!listed_samples_) listed_samples_.emplace(context_.workspace(), file_);
+    return *listed_samples_;
+  }
+
   void ReadWhole(JsonReader& json) override {
+    if (frame_id_) return listed_samples().ReadFrame(*frame_id_, json);
     base_time_ = ParseScaled(json.ReadText(), base_time_shift_);
   }
 
@@ -122,6 +141,8 @@ class ChromeImporter final : public Importer, private JsonHandler {
   bool has_event_list_ = false;
   bool has_events_ = false;
   bool in_samples_ = false;
+  std::optional<std::string> frame_id_;  // Of the entry of `stackFrames` that is being read.
+  std::optional<ListedSamples> listed_samples_;
   int base_time_shift_ = 0;
   std::optional<int64_t> base_time_;
 

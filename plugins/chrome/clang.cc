@@ -45,16 +45,18 @@ void AppendArgs(const ArgList& from, ArgList& to) {
 
 // busy() counts a template that instantiates itself once.
 View Costliest(std::vector<Field> groups, std::string filter, std::string count_label) {
-  return Ranking(
+  View view = Ranking(
       std::move(groups),
       {Labelled("busy()", "Total time"), "self_time", Labelled("count()", std::move(count_label)),
        Labelled("avg(duration)", "Average"), Labelled("distinct(file)", "Files")},
       std::move(filter));
+  view.chart.value = "self_time";  // Unlike busy(), it can be stacked.
+  return view;
 }
 
 void AddPresets(PluginTableBuilder& table, bool has_includes) {
   table.AddPreset({"Costliest headers", "Time to parse each header and all that it includes.",
-                   Costliest({"header", "file"}, "header is not null", "Includes"),
+                   Costliest({"header"}, "header is not null", "Includes"),
                    has_includes ? kProducerPriority : kSecondaryPriority});
   table.AddPreset({"Costliest templates",
                    "Time to instantiate each template, then each set of its arguments.",

@@ -45,6 +45,11 @@ char ReadPhase(JsonReader& json) {
 TaskId ReadTaskId(JsonReader& json) {
   const JsonValue value = json.Read();
   if (value.type == JsonValue::Type::kInteger) return {value.integer};
+  // Tools that pass a trace through a data frame turn 12 into 12.0.
+  if (value.type == JsonValue::Type::kReal && value.text.ends_with(".0")) {
+    const std::optional<int64_t> whole = ParseInteger(value.text.substr(0, value.text.size() - 2));
+    if (whole) return {whole};
+  }
   const bool is_padded = value.text.size() > 1 && value.text.starts_with('0');
   const std::optional<int64_t> number = is_padded ? std::nullopt : ParseInteger(value.text);
   return number ? TaskId{number} : TaskId{.text = value.text};

@@ -1,6 +1,7 @@
 #include "plugins/chrome/event_writer.h"
 
 #include "core/base/numbers.h"
+#include "core/scan/parse_number.h"
 #include "core/trace/appending.h"
 
 namespace tracepivot::chrome {
@@ -16,10 +17,7 @@ constexpr DiagnosticKind kBadCounter{
 
 Number CounterValue(const ArgList& args, const Arg& arg) {
   if (arg.type != ArgType::kText) return {arg.value, arg.type == ArgType::kReal};
-  const std::string_view text = Trim(args.text(arg));
-  if (const std::optional<int64_t> integer = ParseInteger(text)) return *integer;
-  const std::optional<double> real = ParseReal(text);
-  return real ? Number(*real) : Number();
+  return ParseNumber(Trim(args.text(arg))).value_or(Number());
 }
 
 std::string TextOf(const ArgList& args, ArgKey key) {

@@ -10,12 +10,12 @@
 
 #include "core/trace/counters.h"
 #include "core/trace/slices.h"
+#include "core/trace/stray_events.h"
 #include "plugins/chrome/clang.h"
 #include "plugins/chrome/event_parser.h"
 #include "plugins/chrome/flows.h"
 #include "plugins/chrome/profile_chunks.h"
 #include "plugins/chrome/pytorch.h"
-#include "plugins/chrome/stray_events.h"
 
 namespace tracepivot::chrome {
 

@@ -35,6 +35,7 @@ void ProfileChunks::Add(const Event& event, ThreadId thread, JsonReader& json, u
 void ProfileChunks::ReadParts(V8Profile& profile, JsonReader& json, JsonKey parent, int depth) {
   json.ReadObject(keys_, parent, [&](JsonKey key) {
     const std::optional<V8Profile::Part> part = V8Profile::PartOf(keys_.name(key));
+    if (part == V8Profile::Part::kHead) return json.Skip();
     if (part && V8Profile::IsList(*part)) return json.ReadArray([&] { profile.Read(*part, json); });
     if (part) return profile.Read(*part, json);
     if (depth < kDeepestPart) return ReadParts(profile, json, key, depth + 1);

@@ -6,6 +6,7 @@
 
 #include "core/base/numbers.h"
 #include "core/scan/line_scanner.h"
+#include "core/scan/parse_number.h"
 #include "core/scan/words.h"
 #include "core/trace/samples.h"
 
@@ -19,22 +20,16 @@ struct StackLine {
   Number count;
 };
 
-std::optional<Number> ParseCount(std::string_view word) {
-  if (const std::optional<int64_t> count = ParseInteger(word)) return *count;
-  if (const std::optional<double> count = ParseReal(word)) return *count;
-  return std::nullopt;
-}
-
 std::optional<StackLine> ParseLine(std::string_view text) {
-  const std::optional<Number> count = ParseCount(TakeLastWord(text));
+  const std::optional<Number> count = ParseNumber(TakeLastWord(text));
   if (!count || text.empty()) return std::nullopt;
   return StackLine{Trim(text), *count};
 }
 
-// A frame's name may start with '#' too.
+// A frame's name may start with '#' or "//" too.
 bool IsComment(std::string_view text) {
-  if (!text.starts_with('#')) return Trim(text).empty();
-  return text.starts_with("# ") || !ParseLine(text);
+  if (!text.starts_with('#') && !text.starts_with("//")) return Trim(text).empty();
+  return text.starts_with("# ") || text.starts_with("// ") || !ParseLine(text);
 }
 
 class CollapsedImporter final : public LineImporter {

@@ -45,8 +45,17 @@ class Sniffer final : public PartHandler {
   JsonKeys keys_;
 };
 
+// Its tree is usually longer than the prefix.
+bool IsOlderForm(std::string_view text) {
+  constexpr size_t kFirstNodeBytes = 1000;
+  text = text.substr(0, kFirstNodeBytes);
+  return text.contains(R"("head")") && text.contains(R"("functionName")") &&
+         text.contains(R"("hitCount")");
+}
+
 Confidence Sniff(Prefix prefix) {
   if (!Trim(prefix.bytes).starts_with('{')) return Confidence::kNo;
+  if (IsOlderForm(prefix.bytes)) return Confidence::kLikely;
   Sniffer sniffer;
   Diagnostics ignored;
   JsonStream stream(JsonLayout::kDocument, sniffer, ignored);

@@ -10,8 +10,9 @@ namespace {
 
 bool LooksLikeFrame(std::string_view text) {
   const std::optional<FrameText> frame = ParseFrame(text);
-  if (!frame || Trim(text).contains('\t')) return false;
+  if (!frame || frame->symbol.contains('\t')) return false;
   if (frame->module.starts_with('/') || frame->module.starts_with('[')) return true;
+  if (Trim(text).contains('\t')) return false;
   const size_t address_end = (frame->address.data() - text.data()) + frame->address.size();
   // An address is padded to 16, after a tab or up to two spaces.
   const bool is_padded = address_end == 17 || address_end == 18;

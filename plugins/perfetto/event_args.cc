@@ -15,6 +15,12 @@ constexpr int kMaxDepth = 32;
 constexpr DiagnosticKind kTooDeep{"args_too_deep",
                                   "Args nested past the limit of 32 levels were left out."};
 
+constexpr DiagnosticKind kTooManyKeys{
+    "too_many_arg_keys", "Args past the limit of 100,000 distinct keys in one file were skipped."};
+constexpr DiagnosticKind kUnreadFields{
+    "unread_event_fields", "The flows of events, and most of their typed arguments, are not read.",
+    Severity::kNote};
+
 std::string Quoted(std::string_view text) {
   return Concat('"', ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "\"", "\\\""), '"');
 }
@@ -158,6 +164,7 @@ bool EventArgs::ReadRecord(JsonReader& json) {
   json.ReadLeaves(json_keys_, JsonKeys::kRoot, [this](JsonKey leaf, JsonValue value) {
     using enum JsonValue::Type;
     if (value.type == kNull) return;
+    if (leaf == JsonKeys::kOverflow) return output_.input.Count(kTooManyKeys);
     const ArgKey key = Key(Concat(json_path_, '.', json_keys_.Path(leaf)));
     if (value.type == kBoolean) return list_->AddBoolean(key, value.integer != 0);
     if (value.type == kInteger) return list_->AddInteger(key, value.integer);
@@ -211,7 +218,7 @@ void EventArgs::Read(const ProtoField& field, IncrementalState& state, ArgList& 
       AddText("mojo_interface", member(chrome_args::kName));
       return AddText("mojo_interface", member(chrome_args::kMojoInterface));
     default:
-      return;
+      return output_.input.Count(kUnreadFields);
   }
 }
 

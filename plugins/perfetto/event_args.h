@@ -15,7 +15,7 @@ class EventArgs final : private JsonHandler {
  public:
   explicit EventArgs(TraceOutput& output) : output_(output) {}
 
-  // Takes any field of a track event, and ignores those that hold no args.
+  // Takes any field of a track event, and counts those that hold no args.
   void Read(const ProtoField& field, IncrementalState& state, ArgList& list);
 
  private:

@@ -97,6 +97,7 @@ namespace ftrace {
 enum : uint16_t {
   kTimestamp = 1, kTid, kPrint, kSwitch, kCpuFrequency = 11, kCpuIdle = 13, kWakeup = 17,
   kWaking = 20, kWakeupNew = 114, kNewTask = 235, kRename = 236,
+  kRssStat = 313, kThrottledRssStat = 359,
 };
 }
 namespace print { enum : uint8_t { kText = 2 }; }
@@ -111,11 +112,13 @@ namespace process_tree { enum : uint8_t { kProcess = 1, kThread }; }
 namespace tree_process { enum : uint8_t { kPid = 1, kCmdline = 3 }; }
 namespace tree_thread { enum : uint8_t { kTid = 1, kName, kPid }; }
 namespace process_stats { enum : uint8_t { kProcess = 1, kPid = 1 }; }  // The second is Process's.
-namespace sys_stats { enum : uint8_t { kMeminfo = 1, kCpuTimes = 3, kForks, kCpuFrequency = 11 }; }
+namespace sys_stats { enum : uint8_t { kMeminfo = 1, kVmstat, kCpuTimes, kForks, kCpuFrequency = 11 }; }
 namespace keyed_value { enum : uint8_t { kKey = 1, kValue }; }
 namespace gpu_event { enum : uint8_t { kDescriptor = 1, kCounter, kGpu, kDescriptorId }; }
 namespace gpu_descriptor { enum : uint8_t { kSpec = 1 }; }
-namespace gpu_spec { enum : uint8_t { kId = 1, kName, kNumerator = 7, kDenominator }; }
+namespace gpu_spec {
+enum : uint8_t { kId = 1, kName, kNumerator = 7, kDenominator, kDirection = 11 };
+}
 namespace gpu_counter { enum : uint8_t { kId = 1, kInteger, kReal }; }
 
 namespace perf_sample {

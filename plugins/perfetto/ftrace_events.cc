@@ -19,7 +19,7 @@ constexpr DiagnosticKind kLostEvents{"lost_kernel_events",
                                      "The kernel's buffer overflowed here, so events are missing."};
 constexpr DiagnosticKind kUnreadEvents{
     "unread_kernel_events",
-    "Kernel events other than scheduling, CPU frequency, CPU idle and markers are not read.",
+    "Kernel events other than scheduling, CPU frequency, CPU idle, RSS and markers are not read.",
     Severity::kNote};
 
 }  // namespace
@@ -28,7 +28,8 @@ FtraceEvents::FtraceEvents(Workspace& workspace, TraceOutput& output, Clocks& cl
     : output_(output),
       clocks_(clocks),
       scheduler_(workspace.Source<Scheduler>()),
-      atrace_(workspace) {}
+      atrace_(workspace),
+      rss_events_(output) {}
 
 void FtraceEvents::ReadSystemInfo(const ProtoField& message) {
   const ProtoMessage system(message);
@@ -113,6 +114,9 @@ void FtraceEvents::ReadPayload(const ProtoField& payload, int64_t time, ThreadId
       return add_cpu_counter("cpufreq", "kHz");
     case ftrace::kCpuIdle:
       return add_cpu_counter("cpuidle", "");
+    case ftrace::kRssStat:
+    case ftrace::kThrottledRssStat:
+      return rss_events_.Read(payload, time, thread);
     case ftrace::kNewTask:
       return ReadNewTask(payload, thread);
     case ftrace::kRename:

@@ -1,4 +1,4 @@
-// Reads bundles of kernel events: scheduling, CPU frequency and idle state, and atrace markers.
+// Reads bundles of kernel events: scheduling, CPU frequency and idle state, memory, and markers.
 
 #pragma once
 
@@ -9,6 +9,7 @@
 #include "core/trace/atrace.h"
 #include "core/trace/scheduler.h"
 #include "plugins/perfetto/clocks.h"
+#include "plugins/perfetto/rss_events.h"
 #include "plugins/perfetto/trace_output.h"
 
 namespace tracepivot::perfetto {
@@ -20,6 +21,7 @@ class FtraceEvents {
   // The kernel's version decides what the bits of a thread's state mean.
   void ReadSystemInfo(const ProtoField& message);
   void ReadBundle(const ProtoField& message);
+  void Finish() { rss_events_.Finish(); }
 
  private:
   void ReadEvent(const ProtoField& message);
@@ -35,6 +37,7 @@ class FtraceEvents {
   Clocks& clocks_;
   Scheduler& scheduler_;
   AtraceReader atrace_;
+  RssEvents rss_events_;
   bool has_old_states_ = true;  // Traces that do not name their kernel are old too.
 
   // Of the bundle that is being read.

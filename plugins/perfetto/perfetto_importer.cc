@@ -14,8 +14,8 @@ namespace {
 constexpr auto kBookkeeping = std::to_array<uint32_t>(
     {packet::kTraceConfig, packet::kFtraceStats, packet::kTraceStats,
      packet::kSynchronizationMarker, packet::kPackagesList, packet::kChromeMetadata,
-     packet::kChromeEvents, packet::kCpuInfo, packet::kServiceEvent, packet::kExtensionDescriptor,
-     packet::kTraceUuid, packet::kRangeOfInterest, packet::kProvenance, packet::kAttributes});
+     packet::kCpuInfo, packet::kServiceEvent, packet::kExtensionDescriptor, packet::kTraceUuid,
+     packet::kRangeOfInterest, packet::kProvenance, packet::kAttributes});
 
 constexpr DiagnosticKind kDroppedPackets{
     "dropped_packets", "The recorder lost packets at these places. Record with a larger buffer."};
@@ -27,6 +27,15 @@ constexpr DiagnosticKind kNotAPacket{"unknown_record", "Records that are no pack
 constexpr DiagnosticKind kUnreadPackets{
     "unread_packets", "Packets of other kinds, such as logs and heap profiles, are not read.",
     Severity::kNote};
+
+// Before track events, Chrome wrote its events in the bundle that now holds only metadata.
+bool HoldsOnlyMetadata(const ProtoField& bundle) {
+  constexpr uint32_t kMetadataField = 2;
+  for (const ProtoField& field : bundle.fields()) {
+    if (field.number != kMetadataField) return false;
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -93,6 +102,13 @@ void PerfettoImporter::ReadField(const ProtoField& field) {
   ReadPacket(packet);
 }
 
+void PerfettoImporter::AfterLastField() {
+  track_events_.Finish();
+  ftrace_events_.Finish();
+  // A gap between track events is none if the system was recorded through it.
+  if (!has_system_data_) track_events_.FindRecording(context_.file());
+}
+
 void PerfettoImporter::ReadCompressed(const ProtoField& data) {
   const Result<std::string> packets = context_.Inflate(data.bytes, kMaxFieldBytes);
   if (!packets) return Count(kBadCompression);
@@ -147,6 +163,7 @@ void PerfettoImporter::ReadData(const ProtoField& data, Sequence& sequence,
     case packet::kTrackDescriptor:
       return tracks_.ReadDescriptor(data);
     case packet::kFtraceEvents:
+      has_system_data_ = true;
       return ftrace_events_.ReadBundle(data);
     case packet::kSystemInfo:
       return ftrace_events_.ReadSystemInfo(data);
@@ -168,6 +185,8 @@ void PerfettoImporter::ReadData(const ProtoField& data, Sequence& sequence,
     case packet::kProcessStats:
     case packet::kSysStats:
       return time ? ReadTimedData(data, sequence, *time) : Count(kNoTime);
+    case packet::kChromeEvents:
+      return Count(kUnreadPackets, HoldsOnlyMetadata(data) ? 0 : 1);
     case packet::kCompressedPackets:
       return Count(kBadCompression);  // Inside compressed packets.
     case packet::kZstdPackets:
@@ -178,6 +197,7 @@ void PerfettoImporter::ReadData(const ProtoField& data, Sequence& sequence,
 }
 
 void PerfettoImporter::ReadTimedData(const ProtoField& data, Sequence& sequence, int64_t time) {
+  has_system_data_ = true;
   if (data.number == packet::kPerfSample) ReadPerfSample(data, sequence.state, time, output_);
   if (data.number == packet::kProcessStats) ReadProcessStats(data, time, output_);
   if (data.number == packet::kSysStats) ReadSystemStats(data, time, output_);

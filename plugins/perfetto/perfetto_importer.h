@@ -21,7 +21,7 @@ class PerfettoImporter final : public ProtoImporter {
   struct Packet;
 
   void ReadField(const ProtoField& field) override;
-  void AfterLastField() override { track_events_.Finish(); }
+  void AfterLastField() override;
 
   void ReadPacket(const Packet& packet);
   void ReadCompressed(const ProtoField& data);
@@ -38,6 +38,7 @@ class PerfettoImporter final : public ProtoImporter {
   GpuCounters gpu_counters_;
   HashMap<uint32_t, Sequence> sequences_;
   uint32_t generations_ = 0;
+  bool has_system_data_ = false;
 };
 
 }  // namespace tracepivot::perfetto

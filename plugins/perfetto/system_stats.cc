@@ -1,96 +1,17 @@
 #include "plugins/perfetto/system_stats.h"
 
-#include <array>
+#include <utility>
 
+#include "plugins/perfetto/counter_names.h"
 #include "plugins/perfetto/fields.h"
 
 namespace tracepivot::perfetto {
 namespace {
 
-// By field number of ProcessStats.Process. All are in KiB.
-constexpr auto kProcessMemory = std::to_array<std::string_view>({"",
-                                                                 "",
-                                                                 "mem.virt",
-                                                                 "mem.rss",
-                                                                 "mem.rss.anon",
-                                                                 "mem.rss.file",
-                                                                 "mem.rss.shmem",
-                                                                 "mem.swap",
-                                                                 "mem.locked",
-                                                                 "mem.rss.watermark",
-                                                                 "",
-                                                                 "",
-                                                                 "",
-                                                                 "chrome.private_footprint",
-                                                                 "chrome.peak_resident_set",
-                                                                 "",
-                                                                 "mem.smaps.rss",
-                                                                 "mem.smaps.pss",
-                                                                 "mem.smaps.pss.anon",
-                                                                 "mem.smaps.pss.file",
-                                                                 "mem.smaps.pss.shmem",
-                                                                 "",
-                                                                 "",
-                                                                 "mem.smaps.swap.pss",
-                                                                 "mem.dmabuf_rss"});
-constexpr uint32_t kOomScoreField = 10;
-
-// By value of MeminfoCounters. All are in KiB.
-constexpr auto kMeminfo = std::to_array<std::string_view>({"",
-                                                           "MemTotal",
-                                                           "MemFree",
-                                                           "MemAvailable",
-                                                           "Buffers",
-                                                           "Cached",
-                                                           "SwapCached",
-                                                           "Active",
-                                                           "Inactive",
-                                                           "Active(anon)",
-                                                           "Inactive(anon)",
-                                                           "Active(file)",
-                                                           "Inactive(file)",
-                                                           "Unevictable",
-                                                           "Mlocked",
-                                                           "SwapTotal",
-                                                           "SwapFree",
-                                                           "Dirty",
-                                                           "Writeback",
-                                                           "AnonPages",
-                                                           "Mapped",
-                                                           "Shmem",
-                                                           "Slab",
-                                                           "SReclaimable",
-                                                           "SUnreclaim",
-                                                           "KernelStack",
-                                                           "PageTables",
-                                                           "CommitLimit",
-                                                           "Committed_AS",
-                                                           "VmallocTotal",
-                                                           "VmallocUsed",
-                                                           "VmallocChunk",
-                                                           "CmaTotal",
-                                                           "CmaFree",
-                                                           "Gpu",
-                                                           "Zram",
-                                                           "Misc",
-                                                           "ION_heap",
-                                                           "ION_heap_pool"});
-
-// By field number of SysStats.CpuTimes.
-constexpr auto kCpuTimes = std::to_array<std::string_view>(
-    {"", "", "user", "user_nice", "system_mode", "idle", "io_wait", "irq", "softirq", "steal"});
-
-// By value of MeasureUnit.
-constexpr auto kGpuUnits = std::to_array<std::string_view>(
-    {"",      "bit", "Kbit", "Mbit",       "Gbit",      "Tbit",        "Pbit",
-     "bytes", "KB",  "MB",   "GB",         "TB",        "PB",          "Hz",
-     "kHz",   "MHz", "GHz",  "THz",        "PHz",       "ns",          "us",
-     "ms",    "s",   "min",  "h",          "vertices",  "pixels",      "triangles",
-     "mW",    "W",   "kW",   "J",          "V",         "A",           "°C",
-     "°F",    "K",   "%",    "primitives", "fragments", "instructions"});
+constexpr uint64_t kLooksForwards = 2;
 
 constexpr DiagnosticKind kUnreadStats{
-    "unread_statistics", "System statistics such as vmstat and interrupt counts are not read.",
+    "unread_statistics", "System statistics such as interrupts and disk use are not read.",
     Severity::kNote};
 
 Number BytesOf(const ProtoField& kibibytes) { return Number(kibibytes.int64()) * 1024; }
@@ -156,6 +77,13 @@ void ReadSystemStats(const ProtoField& message, int64_t time, TraceOutput& outpu
                           BytesOf(entry[keyed_value::kValue]));
         continue;
       }
+      case sys_stats::kVmstat: {
+        const ProtoMessage entry(field);
+        const std::string_view name = EnumName(kVmstat, entry[keyed_value::kKey].value);
+        if (name.empty()) break;
+        output.AddCounter({output.whole_file, name}, time, entry[keyed_value::kValue].int64());
+        continue;
+      }
       case sys_stats::kCpuTimes:
         ReadCpuTimes(field, time, output);
         continue;
@@ -182,6 +110,7 @@ void GpuCounters::ReadDescriptor(const ProtoField& message) {
     Spec& spec = specs_[described[gpu_spec::kId].uint32()];
     spec = {std::string(output_.Text(described[gpu_spec::kName]))};
     for (const ProtoField& field : entry.fields()) {
+      if (field.number == gpu_spec::kDirection) spec.looks_forwards = field.value == kLooksForwards;
       if (field.number != gpu_spec::kNumerator && field.number != gpu_spec::kDenominator) continue;
       field.ForEachVarint([&](uint64_t unit) {
         const std::string_view times = spec.unit.empty() ? "" : "·";
@@ -208,11 +137,14 @@ void GpuCounters::Read(const ProtoField& message, IncrementalState& state,
     Spec& spec = specs_[id];
     if (spec.name.empty()) spec.name = Concat("GPU counter ", id);
     const ProtoField& real = counter[gpu_counter::kReal];
-    output_.AddCounter({.owner = output_.whole_file,
-                        .name = spec.name,
-                        .unit = spec.unit,
-                        .key = Concat(event[gpu_event::kGpu].int32(), ':', id)},
-                       *time, real ? Number(real.real()) : counter[gpu_counter::kInteger].int64());
+    const std::string key = Concat(event[gpu_event::kGpu].int32(), ':', id);
+    const SeriesId series = output_.counters.Series(
+        {.owner = output_.whole_file, .name = spec.name, .unit = spec.unit, .key = key});
+    // Unless it says otherwise, a reading tells of the time since the one before.
+    const int64_t previous = std::exchange(latest_.try_emplace(series, *time).first->second, *time);
+    output_.counters.Add(series, spec.looks_forwards ? *time : previous,
+                         real ? Number(real.real()) : counter[gpu_counter::kInteger].int64(),
+                         output_.input.offset());
   }
 }
 

@@ -24,12 +24,14 @@ class GpuCounters {
   struct Spec {
     std::string name;
     std::string unit;
+    bool looks_forwards = false;
   };
 
   void ReadDescriptor(const ProtoField& message);
 
   TraceOutput& output_;
   HashMap<uint32_t, Spec> specs_;
+  HashMap<SeriesId, int64_t> latest_;  // When each was last read.
 };
 
 }  // namespace tracepivot::perfetto

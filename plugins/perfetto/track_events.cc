@@ -194,28 +194,38 @@ void TrackEvents::AddExtras(const Extras& extras, const std::vector<uint64_t>& d
   }
 }
 
+// A track's events keep their order, since it decides how those of one moment nest.
 void TrackEvents::AddOrWait(const Event& event, const ArgList& args) {
-  if (!Place(event, args)) waiting_.push_back({event, args});
+  const uint64_t uuid = event.track_uuid.value_or(0);
+  if (!event.thread && tracks_.Find(uuid) == nullptr) {
+    return waiting_[uuid].push_back({event, args});
+  }
+  if (const auto found = waiting_.find(uuid); found != waiting_.end() && !event.thread) {
+    const std::vector<WaitingEvent> earlier = std::move(found->second);
+    waiting_.erase(found);
+    for (const WaitingEvent& waiting : earlier) Place(waiting.event, waiting.args);
+  }
+  Place(event, args);
 }
 
 void TrackEvents::Finish() {
   tracks_.StopWaiting();
-  for (const WaitingEvent& waiting : std::exchange(waiting_, {}))
-    Place(waiting.event, waiting.args);
+  for (const auto& [uuid, events] : std::exchange(waiting_, {})) {
+    for (const WaitingEvent& waiting : events) Place(waiting.event, waiting.args);
+  }
 }
 
-bool TrackEvents::Place(Event event, const ArgList& args) {
+void TrackEvents::Place(Event event, const ArgList& args) {
   event.slice.args = &args;
   if (event.thread) {
     event.slice.thread = *event.thread;
   } else {
     Track* track = tracks_.Find(event.track_uuid.value_or(0));
-    if (track == nullptr) return false;
     if (event.phase == 'C' && !event.value.is_null()) {
       output_.counters.Add(tracks_.SeriesOf(*track), event.slice.time,
                            tracks_.Reading(*track, event.generation, event.value),
                            event.slice.offset);
-      return true;
+      return;
     }
     event.slice.thread = track->owner.value_or(output_.whole_file);
     if (!track->is_thread && !event.tid) event.slice.track = tracks_.LaneOf(*track);
@@ -224,7 +234,6 @@ bool TrackEvents::Place(Event event, const ArgList& args) {
   // The clock is that of the thread that wrote the event, which another may end.
   if (event.slice.track || event.tid) event.slice.cpu_time.reset();
   Add(event);
-  return true;
 }
 
 void TrackEvents::ApplyLegacyIds(Event& event) {
@@ -248,6 +257,11 @@ void TrackEvents::ApplyLegacyIds(Event& event) {
 
 void TrackEvents::Add(const Event& event) {
   SliceEvent slice = event.slice;
+  if (event.phase != 'M') {
+    const bool begins_work = event.phase == 'B' && !slice.track;
+    strays_.Observe(slice.time,
+                    begins_work ? INT64_MAX : EndOf(slice.time, event.duration.value_or(0)));
+  }
   switch (event.phase) {
     case 'B':
     case 'b':

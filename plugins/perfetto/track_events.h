@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/trace/stray_events.h"
 #include "plugins/perfetto/clocks.h"
 #include "plugins/perfetto/event_args.h"
 #include "plugins/perfetto/tracks.h"
@@ -21,6 +22,7 @@ class TrackEvents {
   void Read(const ProtoField& message, Sequence& sequence, std::optional<int64_t> time);
   // Adds the events that came before the descriptors of their tracks.
   void Finish();
+  void FindRecording(SourceFile& file) { strays_.Finish(file); }
 
  private:
   // An event that no longer depends on its sequence.
@@ -55,8 +57,8 @@ class TrackEvents {
   void AddCategory(std::optional<std::string_view> category);
   void AddExtras(const Extras& extras, const std::vector<uint64_t>& default_uuids, Event& event);
 
-  // Returns false if the event must wait for its track.
-  bool Place(Event event, const ArgList& args);
+  // Its track must be known.
+  void Place(Event event, const ArgList& args);
   void AddOrWait(const Event& event, const ArgList& args);
   void ApplyLegacyIds(Event& event);
   void Add(const Event& event);
@@ -67,7 +69,8 @@ class TrackEvents {
   Tracks& tracks_;
   Clocks& clocks_;
   EventArgs args_;
-  std::vector<WaitingEvent> waiting_;
+  StrayEvents strays_;
+  HashMap<uint64_t, std::vector<WaitingEvent>> waiting_;  // By track.
 
   // Of the event that is being read.
   std::optional<int64_t> time_;

@@ -73,11 +73,25 @@ TEST(ChromeDocument, KeepsNamesThatNobodyEscaped) {
 TEST(ChromeDocument, CountsWhatItDoesNotRead) {
   const test::Imported trace = Import(Concat(
       R"({"traceEvents":[)", kA, R"(,{"name":"no phase"},{"ph":"X","dur":1},{"ph":"O","ts":3},)",
-      kB, R"(],"samples":[{"sf":1},{"sf":2}],"systemTraceEvents":{"name":"ETW"}})"));
+      kB, R"(],"systemTraceEvents":{"name":"ETW"}})"));
   ExpectBothSlices(trace);
-  EXPECT_THAT(trace.Diagnostics(),
-              ElementsAre("unknown_record x 1", "event_without_time x 1", "unread_events x 1",
-                          "unread_samples x 2", "unread_system_trace x 1"));
+  EXPECT_THAT(trace.Diagnostics(), ElementsAre("unknown_record x 1", "event_without_time x 1",
+                                               "unread_events x 1", "unread_system_trace x 1"));
+}
+
+TEST(ChromeDocument, ListedSamplesHaveTheStacksOfStackFrames) {
+  const test::Imported trace = Import(R"({
+      "traceEvents":[{"ph":"M","name":"thread_name","pid":7,"tid":"8","args":{"name":"js"}}],
+      "samples":[{"cpu":"-1","name":"","ts":"10","pid":7,"tid":"8","weight":"1","sf":2},
+                 {"cpu":3,"name":"cycles","ts":12.5,"tid":9,"weight":40,"sf":"3"},
+                 {"ts":13,"sf":4},{"ts":14}],
+      "stackFrames":{"2":{"name":"draw","parent":1},"1":{"name":"main"},
+                     "3":{"name":"orphan","parent":"99"},"4":{"name":"loop","parent":4}},
+      "baseTimeNanoseconds":0})");
+  EXPECT_THAT(trace.Rows("samples", {"time", "thread", "cpu", "event", "weight", "stack"}),
+              ElementsAre("0|js|null|samples|1|main;draw", "2500|9|3|cycles|40|[unknown];orphan",
+                          "3000|null|null|samples|1|loop"));
+  EXPECT_THAT(trace.Diagnostics(), ElementsAre("unknown_record x 1", "unknown_stack_frame x 1"));
 }
 
 TEST(ChromeDocument, HandsSystemTraceEventsToTheirOwnPlugin) {

@@ -27,7 +27,7 @@ TEST(ChromeEvents, AThreadIsItsPidAndTid) {
 }
 
 TEST(ChromeEvents, MetadataNamesTasksAndHasNoTime) {
-  const test::Imported trace = Import(R"([{"ph":"X","ts":50,"dur":1,"pid":1,"tid":2},
+  const test::Imported trace = Import(R"([{"ph":"X","ts":50,"dur":1,"pid":1.0,"tid":2},
       {"ph":"M","ts":0,"pid":1,"name":"process_name","args":{"name":"python"}},
       {"ph":"M","pid":1,"name":"process_labels","args":{"labels":"GPU 0"}},
       {"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"main"}},

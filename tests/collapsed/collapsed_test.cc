@@ -29,6 +29,11 @@ TEST(CollapsedTest, ReadsFractionalCounts) {
   EXPECT_THAT(Rows({MakePlugin(), "a;b 2\na;c 1.5\n"}), ElementsAre("a;b|2", "a;c|1.5"));
 }
 
+TEST(CollapsedTest, SkipsComments) {
+  EXPECT_THAT(Rows({MakePlugin(), "# run 1\n// of 2\n//lib:a;b 2\n#c 1\n"}),
+              ElementsAre("//lib:a;b|2", "#c|1"));
+}
+
 TEST(CollapsedTest, CountsWhatItSkipsOrDoubts) {
   const Imported imported(MakePlugin(), "a;b 1\na;;c 2\na 3\nno count\na;d;e");
   EXPECT_THAT(Rows(imported), ElementsAre("a;b|1", "a;c|2", "a|3"));

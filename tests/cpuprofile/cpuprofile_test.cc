@@ -74,6 +74,16 @@ TEST(CpuProfile, ABrokenTreeLosesNoSample) {
               ElementsAre("broken_profile_tree x 2", "unknown_profile_node x 1"));
 }
 
+TEST(CpuProfile, ReadsTheOlderForm) {
+  const test::Imported profile(MakePlugin(), R"json({"head":{"functionName":"(root)","id":1,
+      "hitCount":0,"children":[{"functionName":"a","url":"a.js","id":2,
+        "children":[{"children":[],"functionName":"","id":3}]}]},
+      "startTime":7,"endTime":8,"samples":[2,3,2],"timestamps":[7000100,7000130,7000200]})json");
+  EXPECT_THAT(profile.Rows("samples", {"stack", "module", "time@raw", "weight"}),
+              ElementsAre("a|a.js|7000100000|30000", "a;(anonymous)|null|7000130000|70000",
+                          "a|a.js|7000200000|0"));
+}
+
 TEST(CpuProfile, SaysThatAProfileIsEmpty) {
   const test::Imported profile(MakePlugin(), R"({"nodes":[{"id":1,"callFrame":{}}],"samples":[]})");
   EXPECT_THAT(profile.Rows("diagnostics", {"message"}), ElementsAre(testing::HasSubstr("empty")));

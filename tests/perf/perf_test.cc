@@ -181,6 +181,16 @@ TEST(PerfTest, AddsOnlyTheRatiosWhoseEventsExist) {
               ElementsAre("no_periods x 1"));
 }
 
+TEST(PerfTest, ReadsTheTextOfSimpleperf) {
+  const Imported imported = Import(
+      "app\t25 [007] 1.936601:\t\t1000 task-clock:u:\n"
+      "        b3cea6c4\tLock::unlock() (/system/lib/libc.so)\n"
+      "        b3cea535\trun(int, bool) (/system/lib/libc.so)\n"
+      "        b3cea100\tmain (/data/app)\n\n");
+  EXPECT_THAT(imported.Rows("samples", {"thread", "weight", "stack"}),
+              ElementsAre("app|1000|main;run(int, bool);Lock::unlock()"));
+}
+
 TEST(PerfTest, LeavesOtherTextAlone) {
   for (const char* text :
        {"  app-12    [000] d..2 100.000090: sched_switch: prev_comm=app\n", "main;f 12\nmain 3\n",

@@ -76,6 +76,38 @@ TEST(Statistics, BecomeCountersInBaseUnits) {
                           "cpu.times.user_ns|70|ns|null", "Fill|0.25|pixels/s|null"));
 }
 
+TEST(Statistics, IncludeVmstat) {
+  EXPECT_THAT(Import(Packet(At(1) + Len(7, Len(2, Int(1, 1) + Int(2, 30)))))
+                  .Rows("counters", {"name", "value"}),
+              ElementsAre("nr_free_pages|30"));
+}
+
+TEST(Statistics, AGpuReadingCoversTheTimeSinceTheOneBefore) {
+  const auto readings = [](const std::string& spec) {
+    const auto reading = [&spec](int time, int value) {
+      return Packet(At(time) +
+                    Len(52, Len(1, Len(1, Int(1, 4) + spec)) + Len(2, Int(1, 4) + Int(2, value))));
+    };
+    return Import(reading(10, 5) + reading(20, 7) + reading(50, 1))
+        .Rows("counters", {"time@raw", "value"});
+  };
+  EXPECT_THAT(readings(""), ElementsAre("10|5", "10|7", "20|1"));
+  EXPECT_THAT(readings(Int(11, 2)), ElementsAre("10|5", "20|7", "50|1"));
+}
+
+TEST(Ftrace, RssEventsBelongToTheOwnerOfTheAddressSpace) {
+  const auto change = [](int time, int tid, int is_own, int space, int bytes) {
+    return Event(time, tid, 313, Int(1, 1) + Int(2, bytes) + Int(3, is_own) + Int(4, space));
+  };
+  const std::string throttled = Event(3, 6, 359, Int(1, 1) + Int(2, 2) + Int(3, 77) + Int(4, 512));
+  const Imported trace = Import(Bundle(0, change(2, 9, 0, 77, 100) + change(4, 9, 0, 78, 1)) +
+                                Bundle(1, change(1, 6, 1, 77, 4096) + throttled) +
+                                Packet(Len(2, Len(2, Int(1, 6) + Int(3, 5)))));
+  EXPECT_THAT(trace.Rows("counters", {"name", "process", "value"}),
+              ElementsAre("mem.rss.anon|5|4096", "mem.rss.anon|5|100", "mem.swap|5|512"));
+  EXPECT_THAT(trace.Diagnostics(), ElementsAre("unplaced_memory_event x 1"));
+}
+
 TEST(PerfSamples, HaveInternedStacksAndWeighTheirPeriod) {
   const std::string interned =
       Intern(5, 1, "main") + Intern(17, 1, "bin") + Intern(17, 2, "app") +

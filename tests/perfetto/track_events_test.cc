@@ -154,5 +154,26 @@ TEST(Packets, ThatChromiumRecordedOpen) {
   EXPECT_THAT(trace.Rows("slices", {"name", "kind", "duration"}), Contains("fill|async|2000000"));
 }
 
+TEST(TrackEvents, FindTheRecordingAfterStrayEvents) {
+  constexpr int64_t kMinute = 60'000'000'000;
+  std::string bytes = AppTracks() + Packet(At(0) + Instant(Named("early")));
+  for (int i = 0; i < 20; ++i) bytes += Packet(At(kMinute + i) + Instant(Named("tick")));
+  EXPECT_EQ(Import(bytes).file().clock.recording, (TimeRange{kMinute, kMinute + 20}));
+  EXPECT_EQ(Import(bytes + Packet(At(5) + Len(7, Int(4, 1)))).file().clock.recording, std::nullopt);
+}
+
+TEST(TrackEvents, CountTheFieldsAndBundlesThatAreNotRead) {
+  const Imported trace = Import(AppTracks() + Packet(At(0) + Instant(Named("a") + Int(36, 7))) +
+                                Packet(Len(5, Len(2, ""))) + Packet(Len(5, Len(1, ""))));
+  EXPECT_THAT(trace.Diagnostics(), ElementsAre("unread_event_fields x 1", "unread_packets x 1"));
+}
+
+TEST(TrackEvents, KeepTheirOrderWhenTheirTrackIsDescribedLate) {
+  const Imported trace =
+      Import(Packet(At(0) + Begin(Named("outer"))) + AppTracks() +
+             Packet(At(0) + Begin(Named("inner"))) + Packet(At(2) + End()) + Packet(At(9) + End()));
+  EXPECT_THAT(trace.Rows("slices", {"stack", "duration"}), ElementsAre("outer|9", "outer;inner|2"));
+}
+
 }  // namespace
 }  // namespace tracepivot::test

@@ -1,10 +1,10 @@
-#include "plugins/chrome/stray_events.h"
+#include "core/trace/stray_events.h"
 
 #include <algorithm>
 
 #include "core/base/calendar.h"
 
-namespace tracepivot::chrome {
+namespace tracepivot {
 namespace {
 
 constexpr DiagnosticKind kStrays{
@@ -50,4 +50,4 @@ void StrayEvents::Finish(SourceFile& file) {
   file.diagnostics.Count(kStrays, std::nullopt, static_cast<int64_t>(strays));
 }
 
-}  // namespace tracepivot::chrome
+}  // namespace tracepivot

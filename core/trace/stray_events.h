@@ -9,7 +9,7 @@
 
 #include "core/ingest/source_file.h"
 
-namespace tracepivot::chrome {
+namespace tracepivot {
 
 class StrayEvents {
  public:
@@ -40,4 +40,4 @@ class StrayEvents {
   size_t count_ = 0;
 };
 
-}  // namespace tracepivot::chrome
+}  // namespace tracepivot
