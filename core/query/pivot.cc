@@ -78,7 +78,7 @@ Steps Pivot::OpenGroups(const Openness& chosen, const Pivot* lender) {
       }
       const auto rows = row_lists_[group] = std::make_shared<RowList>(tree_, group);
       co_await rows->Compute(plan_.keys.empty() ? plan_.having : nullptr, plan_.sort,
-                             cache_->tuning);
+                             cache_->tuning.leading_rows, cache_->tuning);
     }
     open = std::move(next);
   }

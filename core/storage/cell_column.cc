@@ -64,17 +64,8 @@ CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
 void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
   const uint8_t* from = &bytes[size_t{first} * width];
   if (has_nulls || width == 0 || width == 3) {
-    const uint64_t null_distance = has_nulls ? mask : ~uint64_t{0};
-    const uint64_t all_bits = mask;
-    const uint64_t smallest = base;
-    const uint32_t stride = width;
-    for (size_t i = 0; i < count; ++i, from += stride) {
-      uint64_t distance = 0;
-      std::memcpy(&distance, from, sizeof distance);
-      distance &= all_bits;
-      out[i] = Cell::Integer(distance == null_distance ? Cell::kNullBits
-                                                       : static_cast<int64_t>(smallest + distance));
-    }
+    const Packing packed = packing();
+    for (uint32_t i = 0; i < count; ++i) out[i] = packed.Get(first + i);
   } else if (width == 1) {
     Widen<uint8_t>(from, base, count, out);
   } else if (width == 2) {
@@ -154,11 +145,23 @@ RowId CellColumn::SkipNulls(RowId row) const {
   return row;
 }
 
-void CellColumn::Read(RowBatch rows, Cell* out) const {
-  if (!rows.is_run()) {
-    for (size_t i = 0; i < rows.size(); ++i) out[i] = (*this)[rows[i]];
-    return;
+void CellColumn::Gather(std::span<const RowId> rows, Cell* out) const {
+  for (size_t i = 0; i < rows.size();) {
+    const size_t index = rows[i] / kChunkRows;
+    if (index == chunks_.size()) {
+      out[i] = tail_[rows[i] % kChunkRows];
+      ++i;
+      continue;
+    }
+    const Packing packing = chunks_[index].packing();
+    for (; i < rows.size() && rows[i] / kChunkRows == index; ++i) {
+      out[i] = packing.Get(rows[i] % kChunkRows);
+    }
   }
+}
+
+void CellColumn::Read(RowBatch rows, Cell* out) const {
+  if (!rows.is_run()) return Gather(rows.list(), out);
   for (size_t done = 0; done < rows.size();) {
     const RowId row = rows[done];
     const uint32_t index = row % kChunkRows;

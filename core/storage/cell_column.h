@@ -50,6 +50,23 @@ class CellColumn {
   [[nodiscard]] RowId SkipNulls(RowId row) const;
 
  private:
+  // A copy of what it takes to read a chunk, which a loop can keep in registers.
+  struct Packing {
+    const uint8_t* bytes;
+    uint64_t base;
+    uint64_t mask;
+    uint64_t null_distance;
+    uint32_t width;
+
+    [[nodiscard]] Cell Get(uint32_t index) const {
+      uint64_t distance = 0;
+      std::memcpy(&distance, bytes + (size_t{index} * width), sizeof distance);
+      distance &= mask;
+      return Cell::Integer(distance == null_distance ? Cell::kNullBits
+                                                     : static_cast<int64_t>(base + distance));
+    }
+  };
+
   struct Chunk {
     // Padded, so that a load of eight bytes is safe at every row.
     std::unique_ptr<uint8_t[]> bytes;  // NOLINT(*-avoid-c-arrays)
@@ -58,19 +75,17 @@ class CellColumn {
     uint32_t width = 0;
     bool has_nulls = false;
 
-    [[nodiscard]] Cell Get(uint32_t index) const {
-      uint64_t distance = 0;
-      std::memcpy(&distance, &bytes[size_t{index} * width], sizeof distance);
-      distance &= mask;
-      if (has_nulls && distance == mask) return Cell::Null();
-      return Cell::Integer(static_cast<int64_t>(base + distance));
+    [[nodiscard]] Packing packing() const {
+      return {bytes.get(), base, mask, has_nulls ? mask : ~uint64_t{0}, width};
     }
+    [[nodiscard]] Cell Get(uint32_t index) const { return packing().Get(index); }
     void Unpack(uint32_t first, size_t count, Cell* out) const;
   };
 
   static Chunk Pack(const Cell* cells, uint32_t min_width);
   void MakeRoom();
   void SealTail();
+  void Gather(std::span<const RowId> rows, Cell* out) const;
   void ResizeTail(uint32_t rows);
 
   std::vector<Chunk> chunks_;

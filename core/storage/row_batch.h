@@ -16,9 +16,17 @@ class RowBatch {
   RowBatch() = default;
   RowBatch(RowId first, size_t count) : first_(first), count_(count) {}
   explicit RowBatch(std::span<const RowId> rows) : list_(rows.data()), count_(rows.size()) {}
+  // Its slices become runs wherever no row is missing.
+  static RowBatch Ascending(std::span<const RowId> rows) {
+    RowBatch batch(rows);
+    batch.is_ascending_ = true;
+    return batch;
+  }
 
   [[nodiscard]] size_t size() const { return count_; }
   [[nodiscard]] bool is_run() const { return list_ == nullptr; }
+  // Empty for a run.
+  [[nodiscard]] std::span<const RowId> list() const { return {list_, is_run() ? 0 : count_}; }
   RowId operator[](size_t index) const {
     return list_ != nullptr ? list_[index] : first_ + static_cast<RowId>(index);
   }
@@ -27,13 +35,18 @@ class RowBatch {
   [[nodiscard]] RowBatch Slice(size_t offset, size_t count) const {
     if (count > count_ - offset) count = count_ - offset;
     if (is_run()) return {first_ + static_cast<RowId>(offset), count};
-    return RowBatch(std::span(list_ + offset, count));
+    const std::span rows(list_ + offset, count);
+    if (is_ascending_ && count > 0 && rows.back() - rows.front() == count - 1) {
+      return {rows.front(), count};
+    }
+    return RowBatch(rows);
   }
 
  private:
   const RowId* list_ = nullptr;
   RowId first_ = 0;
   size_t count_ = 0;
+  bool is_ascending_ = false;
 };
 
 }  // namespace tracepivot

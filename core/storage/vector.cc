@@ -19,7 +19,13 @@ void Vector::Append(const Vector& more) {
 
 void Vector::ConvertToReal() {
   if (is_real_) return;
-  for (size_t i = 0; i < size(); ++i) cells_[i] = Cell::Real(Get(i).ToDouble());
+  if (has_wide()) {
+    for (size_t i = 0; i < size(); ++i) cells_[i] = Cell::Real(Get(i).ToDouble());
+  } else {
+    for (Cell& cell : cells_) {
+      if (!cell.is_null()) cell = Cell::Real(static_cast<double>(cell.integer()));
+    }
+  }
   wide_.clear();
   is_real_ = true;
 }

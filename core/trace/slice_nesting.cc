@@ -17,17 +17,23 @@ struct OpenSlice {
 }  // namespace
 
 RowGroups SliceNesting::GroupByLane() const {
-  uint32_t lane_count = 0;
-  for (RowId row = 0; row < rows_.size(); ++row) {
-    lane_count = std::max(lane_count, rows_.lane[row].code() + 1);
-  }
-  return {rows_.size(), lane_count, [this](RowId row) { return rows_.lane[row].code(); }};
+  return {rows_.size(), rows_.lane_count, [this](RowId row) { return rows_.lane[row].code(); }};
 }
 
 void SliceNesting::Sort(std::span<const RowId> rows, std::vector<TimedRow>& sorted) const {
-  sorted.clear();
-  sorted.reserve(rows.size());
-  for (const RowId row : rows) sorted.push_back({rows_.start[row].integer(), End(row), row});
+  sorted.resize(rows.size());
+  std::vector<Cell> starts(std::min(rows.size(), kBatchSize));
+  std::vector<Cell> durations(starts.size());
+  for (size_t first = 0; first < rows.size(); first += kBatchSize) {
+    const RowBatch batch = RowBatch(rows).Slice(first, kBatchSize);
+    rows_.start.Read(batch, starts.data());
+    rows_.duration.Read(batch, durations.data());
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const int64_t start = starts[i].integer();
+      const int64_t end = durations[i].is_null() ? End(batch[i]) : start + durations[i].integer();
+      sorted[first + i] = {start, end, batch[i]};
+    }
+  }
   SortByTime(sorted);
 }
 
@@ -89,50 +95,43 @@ void SliceNesting::FindStacks() {
   });
 }
 
-Cell SliceNesting::ClippedSelfTime(RowId row, TimeRange range) {
-  const Cell whole = self_times_[row];
-  if (whole.is_null()) return whole;
-  const int64_t raw_start = rows_.start[row].integer();
-  const int64_t duration = End(row) - raw_start;
-  const int64_t start = ClockOf(row).Relative(raw_start);
-  const int64_t inside = range.Overlap(start, EndOf(start, duration));
-  if (inside == duration) return whole;
-  if (inside == 0 || whole.integer() == duration) return Cell::Integer(inside);
-
-  if (!children_) IndexChildren();
-  const int64_t from = raw_start + (std::max(range.start, start) - start);
-  return Cell::Integer(inside - (CoveredBefore(row, from + inside) - CoveredBefore(row, from)));
+void SliceNesting::ReadSelfTimes(RowBatch rows, Cell* out) {
+  if (parents_.empty()) Nest();
+  const Cell* self_times = self_times_.data();
+  for (size_t i = 0; i < rows.size(); ++i) out[i] = self_times[rows[i]];
 }
 
-void SliceNesting::IndexChildren() {
-  RowGroups by_parent(rows_.size(), rows_.size(), [this](RowId row) {
-    return End(row) > rows_.start[row].integer() ? parents_[row] : kNoRow;
-  });
-  std::vector<int64_t> covered;
-  covered.reserve(by_parent.first(by_parent.size()));
-  std::vector<TimedRow> sorted;
-  for (RowId parent = 0; parent < by_parent.size(); ++parent) {
-    SortByTime(by_parent[parent], rows_.start, sorted);
-    int64_t total = 0;
-    int64_t covered_until = INT64_MIN;
-    for (const TimedRow& child : sorted) {
-      const int64_t end = End(child.row);
-      total += end - std::max(child.start, std::exchange(covered_until, end));
-      covered.push_back(total);
-    }
+int64_t SliceNesting::SelfTimeWithin(RowId row, int64_t from, int64_t to) {
+  const std::span<const Child> children = ChildrenOf(row);
+  const auto covered_before = [&children](int64_t time) -> int64_t {
+    const auto next = std::ranges::partition_point(
+        children, [time](const Child& child) { return child.time.start < time; });
+    if (next == children.begin()) return 0;
+    // No sibling contains another, so the one that starts last also ends last.
+    const Child& last = *std::prev(next);
+    return last.covered - std::max<int64_t>(last.time.end - time, 0);
+  };
+  const int64_t start = rows_.start[row].integer();
+  return (to - from) - (covered_before(start + to) - covered_before(start + from));
+}
+
+std::span<const SliceNesting::Child> SliceNesting::ChildrenOf(RowId row) {
+  if (const auto known = children_.find(row); known != children_.end()) return known->second;
+  if (!rows_by_parent_) {
+    rows_by_parent_.emplace(rows_.size(), rows_.size(),
+                            [this](RowId child) { return Parent(child); });
   }
-  children_ = {std::move(by_parent), std::move(covered)};
-}
-
-int64_t SliceNesting::CoveredBefore(RowId row, int64_t time) {
-  const std::span<const RowId> children = children_->by_parent[row];
-  const auto next = std::ranges::partition_point(
-      children, [&](RowId child) { return rows_.start[child].integer() < time; });
-  if (next == children.begin()) return 0;
-  // No sibling contains another, so the one that starts last also ends last.
-  const auto last = static_cast<size_t>(next - children.begin()) - 1;
-  return children_->covered[children_->by_parent.first(row) + last] -
-         std::max<int64_t>(End(children[last]) - time, 0);
+  std::vector<TimedRow> sorted;
+  Sort((*rows_by_parent_)[row], sorted);
+  std::vector<Child> children;
+  children.reserve(sorted.size());
+  for (const TimedRow& child : sorted) {
+    if (child.start == child.end) continue;
+    const Child before = children.empty() ? Child{{0, child.start}} : children.back();
+    children.push_back({{child.start, child.end},
+                        before.covered + child.end - std::max(child.start, before.time.end)});
+  }
+  return children_[row] = std::move(children);
 }
 
 std::vector<RowId> SliceNesting::Innermost(std::span<const TimedRow> moments) const {

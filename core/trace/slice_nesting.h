@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/hash_map.h"
 #include "core/storage/path_tree.h"
 #include "core/trace/ordering.h"
 #include "core/trace/slice_rows.h"
@@ -34,11 +35,10 @@ class SliceNesting {
     if (parents_.empty()) Nest();
     return parents_[row];
   }
-  // Null for an instant. A slice that an edge of the range cuts takes logarithmic time.
-  Cell SelfTime(RowId row, const std::optional<TimeRange>& range) {
-    if (parents_.empty()) Nest();
-    return range ? ClippedSelfTime(row, *range) : self_times_[row];
-  }
+  // Null for an instant.
+  void ReadSelfTimes(RowBatch rows, Cell* out);
+  // Of the slice's time from `from` to `to` after its start. Logarithmic, after the first call.
+  int64_t SelfTimeWithin(RowId row, int64_t from, int64_t to);
   uint32_t Depth(RowId row) {
     if (depths_.size() != rows_.size()) FindDepths();
     return depths_[row].code();
@@ -54,9 +54,9 @@ class SliceNesting {
   [[nodiscard]] std::vector<RowId> Innermost(std::span<const TimedRow> moments) const;
 
  private:
-  struct Children {
-    RowGroups by_parent;           // Those that have a length, by start.
-    std::vector<int64_t> covered;  // For each: the length of its union with its earlier siblings.
+  struct Child {
+    TimeRange time;
+    int64_t covered = 0;  // The length of its union with its earlier siblings.
   };
 
   [[nodiscard]] const FileClock& ClockOf(RowId row) const {
@@ -71,10 +71,8 @@ class SliceNesting {
   void FindDepths();
   void FindStacks();
 
-  Cell ClippedSelfTime(RowId row, TimeRange range);
-  void IndexChildren();
-  // How much of a slice's time before the raw `time` its children cover.
-  int64_t CoveredBefore(RowId row, int64_t time);
+  // Those that have a length, by start.
+  std::span<const Child> ChildrenOf(RowId row);
 
   const SliceRows& rows_;
   const Threads& threads_;
@@ -85,7 +83,8 @@ class SliceNesting {
   CellColumn depths_;
   PathTree stacks_{names_};
   std::vector<PathId> stack_nodes_;
-  std::optional<Children> children_;
+  std::optional<RowGroups> rows_by_parent_;
+  HashMap<RowId, std::vector<Child>> children_;  // Of the slices that a range has cut.
 };
 
 }  // namespace tracepivot

@@ -28,6 +28,7 @@ struct SliceRows {
   CellColumn args;
   CellColumn kind;  // Appended last.
 
+  uint32_t lane_count = 0;
   std::array<bool, 3> has_kind{};  // By SliceKind.
   bool has_cpu_time = false;
 

@@ -57,6 +57,7 @@ std::optional<RowId> Slices::AddRow(const SliceEvent& event, Cell duration, Cell
   SliceRows& rows = *rows_;
   const RowId row = rows.size();
   rows.thread.Append(event.thread);
+  rows.lane_count = std::max(rows.lane_count, LaneOf(event) + 1);
   rows.lane.Append(LaneOf(event));
   rows.name.Append(CellOf(event.name));
   rows.category.Append(CellOf(event.category));

@@ -7,7 +7,7 @@
 #include "core/table/projections.h"
 #include "core/trace/columns.h"
 #include "core/trace/presets.h"
-#include "core/trace/slice_nesting.h"
+#include "core/trace/slice_times.h"
 #include "core/trace/slices.h"
 
 namespace tracepivot {
@@ -15,12 +15,11 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kKindNames = {"sync", "async", "instant"};
 
-void AddTimeSpentColumns(PluginTableBuilder& table, const SliceRows& rows, SliceNesting& nesting) {
+void AddTimeSpentColumns(PluginTableBuilder& table, const SliceRows& rows,
+                         ProjectionPtr self_times) {
   table.AddColumn({"self_time", "Self time", Aggregation::kSum,
                    "The time inside the range that none of the slice's children covers."},
-                  FromRow([&nesting](RowId row, const ReadContext& context) {
-                    return Duration{Number(nesting.SelfTime(row, context.range), false)};
-                  }));
+                  std::move(self_times));
   table.AddColumn({.name = "self_percent",
                    .label = "Self %",
                    .description = "Self time, as a share of the self time of all the rows that "
@@ -114,11 +113,7 @@ void Slices::AddColumns(PluginTableBuilder& table) {
   const ProjectionPtr threads = Stored(rows.thread, kIdType);
   const ProjectionPtr files = threads_.Files(threads);
   TableRoles roles{
-      .duration = FromRow([&rows, &nesting](RowId row) {
-        const Cell duration = rows.duration[row];
-        if (!duration.is_null() || rows.is_instant(row)) return Duration{Number(duration, false)};
-        return Duration{nesting.End(row) - rows.start[row].integer()};
-      }),
+      .duration = SliceExtents(rows, nesting),
       .lane = Stored(rows.lane, kIdType),
       .lane_label = Lookup(
           rows.lane, [this](int64_t lane) { return DescribeLane(static_cast<uint32_t>(lane)); }),
@@ -135,7 +130,7 @@ void Slices::AddColumns(PluginTableBuilder& table) {
                     "From start to end, children included, so a sum counts nested slices again. "
                     "Empty for an instant and for a slice that never ends.",
                     Stored(rows.duration, kDurationType), roles);
-  AddTimeSpentColumns(table, rows, nesting);
+  AddTimeSpentColumns(table, rows, SelfTimes(nesting, roles.start, roles.duration));
   table.AddColumn({"depth", "Depth", Aggregation::kMax, "How many slices contain it."},
                   roles.depth);
   AddStackColumn(

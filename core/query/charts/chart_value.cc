@@ -84,6 +84,7 @@ Steps PrepareTimeChart(Pivot& pivot, std::optional<TimeRange> window, uint32_t t
   }
 
   GroupingSpec spec = plan.sides.front();
+  spec.aggregates.clear();
   spec.selection.context = {{}, plan.trace_duration};
   co_await pivot.cache().TreeFor({std::move(spec)}, out.tree);
   const std::span<const NodeId> shown = pivot.order().Children(kRootNode);

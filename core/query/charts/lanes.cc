@@ -69,7 +69,7 @@ class LanesBuilder {
     }
     ChooseLanes(out);
     for (size_t first = 0; first < rows.size(); first += kBatchSize) {
-      AddBars(rows.Slice(first, kBatchSize), first);
+      AddBars(rows.Slice(first, kBatchSize));
       while (bars_.size() > kMaxLaneBars) Coarsen();
       co_yield kPause;
     }
@@ -95,7 +95,8 @@ class LanesBuilder {
     }
   }
 
-  void AddBars(RowBatch batch, size_t first) {
+  void AddBars(RowBatch batch) {
+    const std::vector<AtomId> atoms = grouping_.AtomsOf(batch);
     const RowTimes times(table_, batch);
     const std::vector<Cell> lanes = ReadRole(table_.roles().lane, batch);
     const std::vector<Cell> depths = ReadRole(table_.roles().depth, batch);
@@ -107,7 +108,7 @@ class LanesBuilder {
           static_cast<uint32_t>(std::clamp<int64_t>(depths[i].integer(), 0, kMaxLaneDepth - 1));
       const double left = PixelAt(times.start(i));
       const double right = PixelAt(times.end(i));
-      const AtomId atom = grouping_.atom_at(first + i);
+      const AtomId atom = atoms[i];
       Add({place, depth, left, right, right - left, batch[i], atom, 1, highlighted_[atom]});
     }
   }

@@ -42,20 +42,17 @@ class BucketedGroups final : public GroupSource {
       : tree_(tree), edges_(edges), tuning_(tuning), pieces_(edges.size() - 1) {}
 
   Steps Compute(ExprPtr value, std::span<const NodeId> groups) {
-    CollectAggregates(value, aggregates_);
+    std::vector<ExprPtr> aggregates;
+    CollectAggregates(value, aggregates);
     reads_range_length_ = std::ranges::any_of(
-        aggregates_, [](const ExprPtr& aggregate) { return Uses(*aggregate, Op::kRangeLength); });
+        aggregates, [](const ExprPtr& aggregate) { return Uses(*aggregate, Op::kRangeLength); });
     Classify(value, groups);
-    co_await AssignRows();
-    std::vector<RowsToAdd> parts = {{tree_.main().selection()->rows(), whole_rows_, {}}};
-    for (size_t bucket = 0; bucket < pieces_.size(); ++bucket) {
-      const TimeRange range{edges_[bucket], edges_[bucket + 1]};
-      const RowContext context{{range}, range.end - range.start};
-      parts.push_back({RowBatch(pieces_[bucket].rows), pieces_[bucket].states, context});
-    }
-    for (const ExprPtr& aggregate : aggregates_) {
-      co_await Accumulate(*aggregate, parts, unused_state() + 1, tuning_,
-                          accumulators_.emplace_back());
+    Accumulation accumulation(tuning_);
+    for (const ExprPtr& aggregate : aggregates) accumulation.Include(aggregate);
+    while (accumulation.needs_pass()) {
+      co_await AddWholeRows(accumulation);
+      co_await AddPieces(accumulation);
+      accumulation.EndPass(unused_state() + 1, accumulated_);
     }
     co_return Status();
   }
@@ -63,8 +60,7 @@ class BucketedGroups final : public GroupSource {
   void SelectBucket(size_t bucket) { bucket_ = bucket; }
 
   Vector Aggregate(const ExprPtr& aggregate, std::span<const NodeId> groups, bool self) override {
-    Accumulator& accumulator =
-        *accumulators_[std::ranges::find(aggregates_, aggregate) - aggregates_.begin()];
+    Accumulator& accumulator = *FindAccumulator(accumulated_, *aggregate);
     Vector out(groups.size(), aggregate->type().is_real);
     for (size_t i = 0; i < groups.size(); ++i) {
       std::vector<AtomId> states = classes_of_[{groups[i], self}];
@@ -124,24 +120,25 @@ class BucketedGroups final : public GroupSource {
   }
 
   // A row inside one bucket needs no clipping, so all such rows are read in one straight pass.
-  Steps AssignRows() {
+  // The others are noted as pieces.
+  Steps AddWholeRows(Accumulation& accumulation) {
     const Grouping& grouping = tree_.main();
     const RowBatch rows = grouping.selection()->rows();
     const TimeRange window{edges_.front(), edges_.back()};
     const double buckets_per_nano =
         static_cast<double>(pieces_.size()) / static_cast<double>(window.end - window.start);
-    whole_rows_.assign(rows.size(), unused_state());
     size_t piece_count = 0;
     for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
       const RowBatch batch = rows.Slice(first, tuning_.batch_size);
       const RowTimes times(*grouping.selection()->spec().table, batch);
+      std::vector<AtomId> states = grouping.AtomsOf(batch);
       for (size_t i = 0; i < batch.size(); ++i) {
+        const AtomId of_class = class_of_atom_[std::exchange(states[i], unused_state())];
         if (!times.IsIn(i, window)) continue;
-        const AtomId of_class = class_of_atom_[grouping.atom_at(first + i)];
         size_t bucket = BucketAt(times.start(i), buckets_per_nano);
         const bool is_inside = times.start(i) >= window.start && times.end(i) <= edges_[bucket + 1];
         if (is_inside && !reads_range_length_) {
-          whole_rows_[first + i] = StateOf(bucket, of_class);
+          states[i] = StateOf(bucket, of_class);
           continue;
         }
         do {
@@ -154,7 +151,23 @@ class BucketedGroups final : public GroupSource {
         co_return Fail(ErrorCode::kLimit, "The chart passes the limit of ", kMaxPieces,
                        " pieces of rows that span several buckets. Filter the rows.");
       }
+      accumulation.Add(RowDomain(batch, {}), states, unused_state() + 1);
       co_yield kPause;
+    }
+    co_return Status();
+  }
+
+  Steps AddPieces(Accumulation& accumulation) {
+    for (size_t bucket = 0; bucket < pieces_.size(); ++bucket) {
+      const Pieces pieces = std::exchange(pieces_[bucket], {});
+      const TimeRange range{edges_[bucket], edges_[bucket + 1]};
+      for (size_t first = 0; first < pieces.rows.size(); first += tuning_.batch_size) {
+        const RowDomain batch(RowBatch(pieces.rows).Slice(first, tuning_.batch_size),
+                              {{range}, range.end - range.start});
+        accumulation.Add(batch, std::span(pieces.states).subspan(first, batch.size()),
+                         unused_state() + 1);
+        co_yield kPause;
+      }
     }
     co_return Status();
   }
@@ -166,10 +179,8 @@ class BucketedGroups final : public GroupSource {
   std::vector<AtomId> class_of_atom_;
   AtomId class_count_ = 1;
   bool reads_range_length_ = false;
-  std::vector<AtomId> whole_rows_;  // The state of each selected row.
-  std::vector<Pieces> pieces_;      // By bucket.
-  std::vector<ExprPtr> aggregates_;
-  std::vector<std::unique_ptr<Accumulator>> accumulators_;
+  std::vector<Pieces> pieces_;  // By bucket.
+  std::vector<Accumulated> accumulated_;
   size_t bucket_ = 0;
 };
 

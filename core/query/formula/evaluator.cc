@@ -1,5 +1,6 @@
 #include "core/query/formula/evaluator.h"
 
+#include <cmath>
 #include <utility>
 
 #include "core/query/formula/number_kernels.h"
@@ -64,6 +65,10 @@ Vector Compose(const Expr& expr, const std::vector<Vector>& inputs, size_t size)
   return out;
 }
 
+bool IsSmallConstant(const Expr& expr) {
+  return expr.op == Op::kConstant && std::abs(expr.number.ToDouble()) < 0x1p53;
+}
+
 Vector Test(Op op, Vector values) {
   Vector out(values.size(), false);
   for (size_t i = 0; i < out.size(); ++i) {
@@ -104,6 +109,8 @@ Vector Evaluate(const ExprPtr& expr, const Domain& domain) {
     case Op::kIsNull:
       return Test(op, std::move(inputs[0]));
     case Op::kCompare:
+      // `ms > 100` is quicker between reals, and as exact.
+      if (inputs[0].is_real() && IsSmallConstant(*expr->args[1])) inputs[1].ConvertToReal();
       return CompareNumbers(expr->outcomes, inputs[0], inputs[1]);
     default:
       return Calculate(op, expr->type().is_real, inputs.front(), inputs.back(), inputs.size());

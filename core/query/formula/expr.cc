@@ -63,4 +63,9 @@ void CollectAggregates(const ExprPtr& expr, std::vector<ExprPtr>& aggregates) {
   }
 }
 
+std::vector<ExprPtr> AggregatesOfSide(std::vector<ExprPtr> aggregates, Side side) {
+  std::erase_if(aggregates, [side](const ExprPtr& aggregate) { return aggregate->side != side; });
+  return aggregates;
+}
+
 }  // namespace tracepivot

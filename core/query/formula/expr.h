@@ -127,5 +127,6 @@ bool Uses(const Expr& expr, Op op);
 
 // The aggregates that evaluating an expression for groups needs.
 void CollectAggregates(const ExprPtr& expr, std::vector<ExprPtr>& aggregates);
+std::vector<ExprPtr> AggregatesOfSide(std::vector<ExprPtr> aggregates, Side side);
 
 }  // namespace tracepivot

@@ -81,20 +81,28 @@ Vector CompareNumbers(uint8_t outcomes, const Vector& left, const Vector& right)
   const Cell* a = left.data();
   const Cell* b = right.data();
   Cell* results = out.data();
-  // Outcome's bits are in the order less, equal, greater.
-  const auto decide = [outcomes](bool at_least, bool more) {
-    return Cell::Integer((outcomes >> (int{at_least} + int{more})) & 1);
-  };
-  if (!left.is_real() && !right.is_real() && !left.has_wide() && !right.has_wide()) {
+  if (left.is_real() == right.is_real() && !left.has_wide() && !right.has_wide()) {
+    // Masks instead of branches, so that the loop is vectorised.
+    const int64_t negative_flip = left.is_real() ? INT64_MAX : 0;
+    const int64_t if_less = (outcomes & kLess) != 0 ? 1 : 0;
+    const int64_t if_equal = (outcomes & kEqual) != 0 ? 1 : 0;
+    const int64_t if_greater = (outcomes & kGreater) != 0 ? 1 : 0;
     for (size_t i = 0; i < size; ++i) {
-      const Cell result = decide(a[i].integer() >= b[i].integer(), a[i].integer() > b[i].integer());
-      results[i] = a[i].is_null() || b[i].is_null() ? Cell::Null() : result;
+      const int64_t x = a[i].integer() ^ ((a[i].integer() >> 63) & negative_flip);
+      const int64_t y = b[i].integer() ^ ((b[i].integer() >> 63) & negative_flip);
+      const int64_t unequal = x < y ? if_less : if_greater;
+      const int64_t result = x == y ? if_equal : unequal;
+      const int nulls = int{a[i].is_null()} | int{b[i].is_null()};
+      results[i] = Cell::Integer(nulls != 0 ? Cell::kNullBits : result);
     }
     return out;
   }
   for (size_t i = 0; i < size; ++i) {
     const std::partial_ordering order = left.Get(i) <=> right.Get(i);
-    if (order != std::partial_ordering::unordered) results[i] = decide(order >= 0, order > 0);
+    if (order != std::partial_ordering::unordered) {
+      // Outcome's bits are in the order less, equal, greater.
+      results[i] = Cell::Integer((outcomes >> (int{order >= 0} + int{order > 0})) & 1);
+    }
   }
   return out;
 }

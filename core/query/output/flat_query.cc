@@ -18,11 +18,15 @@ class FlatLines final : public FlatResult {
   Steps Compute(FlatOptions options) {
     FieldPlanner planner(plan_.names, cache_->exprs);
     fail_if_ = co_await planner.PlanCondition(options.fail_if, {}, "fail-if");
-    co_await cache_->TreeFor(plan_.sides, tree_);
     const bool lists_rows = plan_.keys.empty() && !plan_.asks_for_total && !fail_if_;
+    for (GroupingSpec& side : plan_.sides) {
+      if (lists_rows) side.aggregates.clear();
+    }
+    co_await cache_->TreeFor(plan_.sides, tree_);
     if (lists_rows) {
       rows_ = std::make_unique<RowList>(tree_, kRootNode);
-      co_await rows_->Compute(plan_.having, plan_.sort, cache_->tuning);
+      co_await rows_->Compute(plan_.having, plan_.sort, options.limit.value_or(UINT32_MAX),
+                              cache_->tuning);
     } else {
       co_await SelectGroups();
     }

@@ -1,35 +1,9 @@
 #include "core/query/pivot/accumulator.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tracepivot {
-namespace {
-
-std::unique_ptr<Accumulator> MakeAccumulator(const AccumulatorShape& shape) {
-  return shape.aggregate.aggregate >= AggregateOp::kDistinct ? MakeCollectingAccumulator(shape)
-                                                             : MakeMergingAccumulator(shape);
-}
-
-// Stops early, with `outgrown` set, at an integer that the accumulator's shape cannot take.
-Steps AddRows(const AccumulatorShape& shape, const RowsToAdd& part, size_t batch_size,
-              Accumulator& accumulator, bool& outgrown) {
-  const std::vector<AtomId> zeros(part.atoms.empty() ? batch_size : 0);
-  std::vector<Vector> inputs(shape.aggregate.args.size());
-  for (size_t first = 0; first < part.rows.size() && !outgrown; first += batch_size) {
-    const RowDomain batch(part.rows.Slice(first, batch_size), part.context);
-    for (size_t arg = 0; arg < inputs.size(); ++arg) {
-      inputs[arg] = Evaluate(shape.aggregate.args[arg], batch);
-    }
-    if (shape.real_input) inputs[0].ConvertToReal();
-    outgrown = !inputs.empty() && inputs[0].has_wide();
-    const AtomId* atoms = part.atoms.empty() ? zeros.data() : &part.atoms[first];
-    if (!outgrown) accumulator.Add(inputs, {atoms, batch.size()}, part.context.read);
-    co_yield kPause;
-  }
-  co_return Status();
-}
-
-}  // namespace
 
 bool SharesState(const Expr& a, const Expr& b) {
   const auto state_of = [](AggregateOp op) {
@@ -38,21 +12,48 @@ bool SharesState(const Expr& a, const Expr& b) {
   return state_of(a.aggregate) == state_of(b.aggregate) && a.args == b.args;
 }
 
-Steps Accumulate(const Expr& aggregate, std::span<const RowsToAdd> parts, AtomId atom_count,
-                 Tuning tuning, std::unique_ptr<Accumulator>& out) {
-  AccumulatorShape shape{aggregate, !aggregate.args.empty() && aggregate.args[0]->type().is_real,
-                         atom_count, 0};
-  for (const RowsToAdd& part : parts) shape.row_count += part.rows.size();
-  // If arithmetic on a row outgrows 64 bits, the pass starts again in reals.
-  for (bool outgrown = true; outgrown; shape.real_input = true) {
-    outgrown = false;
-    out = MakeAccumulator(shape);
-    for (const RowsToAdd& part : parts) {
-      co_await AddRows(shape, part, tuning.batch_size, *out, outgrown);
-    }
+Accumulator* FindAccumulator(std::span<const Accumulated> among, const Expr& aggregate) {
+  for (const Accumulated& entry : among) {
+    if (SharesState(*entry.aggregate, aggregate)) return entry.accumulator.get();
   }
-  out->Finish();
-  co_return Status();
+  return nullptr;
+}
+
+void Accumulation::Include(const ExprPtr& aggregate) {
+  for (const Running& other : running_) {
+    if (SharesState(*other.aggregate, *aggregate)) return;
+  }
+  Start(aggregate, !aggregate->args.empty() && aggregate->args[0]->type().is_real);
+}
+
+void Accumulation::Start(const ExprPtr& aggregate, bool real_input) {
+  const auto make = aggregate->aggregate >= AggregateOp::kDistinct ? MakeCollectingAccumulator
+                                                                   : MakeMergingAccumulator;
+  running_.push_back({{aggregate, make({*aggregate, real_input, tuning_})}, real_input});
+}
+
+void Accumulation::Add(const RowDomain& batch, std::span<const AtomId> atoms, AtomId atom_count) {
+  std::vector<Vector> inputs;
+  for (Running& running : running_) {
+    running.accumulator->Grow(atom_count);
+    if (running.outgrown || running.accumulator->IsSettled()) continue;
+    inputs.clear();
+    for (const ExprPtr& arg : running.aggregate->args) inputs.push_back(Evaluate(arg, batch));
+    if (running.real_input) inputs[0].ConvertToReal();
+    running.outgrown = !inputs.empty() && inputs[0].has_wide();
+    if (!running.outgrown) running.accumulator->Add(inputs, atoms, batch.context().read);
+  }
+}
+
+void Accumulation::EndPass(AtomId atom_count, std::vector<Accumulated>& finished) {
+  for (Running& running : std::exchange(running_, {})) {
+    if (running.outgrown) {
+      Start(running.aggregate, true);
+      continue;
+    }
+    running.accumulator->Grow(atom_count);
+    finished.push_back({running.aggregate, std::move(running.accumulator)});
+  }
 }
 
 }  // namespace tracepivot

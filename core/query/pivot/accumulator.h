@@ -8,7 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "core/base/steps.h"
 #include "core/query/pivot/domains.h"
 #include "core/query/pivot/tuning.h"
 
@@ -20,10 +19,13 @@ class Accumulator {
  public:
   virtual ~Accumulator() = default;
 
+  // Makes room for atoms as they are discovered.
+  virtual void Grow(AtomId atom_count) = 0;
   // `inputs` holds the aggregate's arguments, with a value for each of `atoms`.
   virtual void Add(std::span<const Vector> inputs, std::span<const AtomId> atoms,
                    const ReadContext& context) = 0;
-  virtual void Finish() {}
+  // Whether no further row of the present atoms could change a result.
+  [[nodiscard]] virtual bool IsSettled() const { return false; }
   // `aggregate` may be any that SharesState() with the one that this was made for.
   [[nodiscard]] virtual Number Merge(const Expr& aggregate, std::span<const AtomId> atoms) = 0;
 };
@@ -34,8 +36,7 @@ bool SharesState(const Expr& a, const Expr& b);
 struct AccumulatorShape {
   const Expr& aggregate;
   bool real_input;
-  AtomId atom_count;
-  size_t row_count;
+  Tuning tuning;
 };
 
 // For aggregates with a fixed-size state, and for those that keep every value.
@@ -45,14 +46,37 @@ std::unique_ptr<Accumulator> MakeCollectingAccumulator(const AccumulatorShape& s
 // count(), from counts that are known already.
 std::unique_ptr<Accumulator> MakeRowCounts(std::vector<uint32_t> rows_in_atom);
 
-// Rows that are read in one context.
-struct RowsToAdd {
-  RowBatch rows;
-  std::span<const AtomId> atoms;  // One for each row. If empty, all rows are in atom 0.
-  RowContext context;
+struct Accumulated {
+  ExprPtr aggregate;
+  std::unique_ptr<Accumulator> accumulator;
 };
 
-Steps Accumulate(const Expr& aggregate, std::span<const RowsToAdd> parts, AtomId atom_count,
-                 Tuning tuning, std::unique_ptr<Accumulator>& out);
+// Null if none of them serves the aggregate.
+Accumulator* FindAccumulator(std::span<const Accumulated> among, const Expr& aggregate);
+
+// Feeds several aggregates from one pass over the rows. If arithmetic on a row outgrows 64 bits,
+// that aggregate starts again in reals, which takes one more pass.
+class Accumulation {
+ public:
+  explicit Accumulation(Tuning tuning) : tuning_(tuning) {}
+
+  void Include(const ExprPtr& aggregate);
+  [[nodiscard]] bool needs_pass() const { return !running_.empty(); }
+
+  void Add(const RowDomain& batch, std::span<const AtomId> atoms, AtomId atom_count);
+  // Moves the aggregates that are complete to `finished`.
+  void EndPass(AtomId atom_count, std::vector<Accumulated>& finished);
+
+ private:
+  struct Running : Accumulated {
+    bool real_input = false;
+    bool outgrown = false;
+  };
+
+  void Start(const ExprPtr& aggregate, bool real_input);
+
+  Tuning tuning_;
+  std::vector<Running> running_;
+};
 
 }  // namespace tracepivot

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include "core/query/pivot/accumulator.h"
+#include "core/query/pivot/atom_lists.h"
+#include "core/query/pivot/rank_selection.h"
 #include "core/storage/key_index.h"
 
 namespace tracepivot {
@@ -14,76 +14,42 @@ namespace {
 using Inputs = std::span<const Vector>;
 using Atoms = std::span<const AtomId>;
 
-// Keeps items, and once finished has each atom's side by side.
 template <typename Item>
 class Collector : public Accumulator {
  public:
-  explicit Collector(const AccumulatorShape& shape) : starts_(size_t{shape.atom_count} + 1) {
-    items_.reserve(shape.row_count);
-    if (shape.atom_count > 1) atoms_.reserve(shape.row_count);
-  }
-
-  void Finish() override {
-    starts_.back() = static_cast<uint32_t>(items_.size());
-    if (atoms_.empty()) return;
-    starts_.back() = 0;
-    for (const AtomId atom : atoms_) ++starts_[atom];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    std::vector<Item> sorted(items_.size());
-    for (size_t i = items_.size(); i-- > 0;) sorted[--starts_[atoms_[i]]] = items_[i];
-    items_ = std::move(sorted);
-    atoms_ = std::vector<AtomId>();
-  }
+  void Grow(AtomId atom_count) override { lists_.Grow(atom_count); }
 
  protected:
-  void Keep(AtomId atom, Item item) {
-    items_.push_back(item);
-    if (starts_.size() > 2) atoms_.push_back(atom);
-  }
-
-  // The caller may reorder them. Those of several atoms are copied to `scratch`.
-  std::span<Item> ItemsOf(Atoms atoms, std::vector<Item>& scratch) {
-    const auto of = [this](AtomId atom) {
-      return std::span(items_).subspan(starts_[atom], starts_[atom + 1] - starts_[atom]);
-    };
-    if (atoms.size() == 1) return of(atoms[0]);
-    size_t count = 0;
-    for (const AtomId atom : atoms) count += of(atom).size();
-    scratch.reserve(count);
-    for (const AtomId atom : atoms) scratch.insert(scratch.end(), of(atom).begin(), of(atom).end());
-    return scratch;
-  }
+  AtomLists<Item>& lists() { return lists_; }
 
  private:
-  std::vector<Item> items_;
-  std::vector<AtomId> atoms_;
-  std::vector<uint32_t> starts_;
+  AtomLists<Item> lists_;
 };
 
 class Percentiles final : public Collector<int64_t> {
  public:
   explicit Percentiles(const AccumulatorShape& shape)
-      : Collector(shape), is_real_(shape.real_input) {}
+      : is_real_(shape.real_input), tuning_(shape.tuning) {}
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
+    const Cell* cells = inputs[0].data();
     for (size_t i = 0; i < atoms.size(); ++i) {
-      if (!inputs[0][i].is_null()) Keep(atoms[i], Ordered(inputs[0][i].integer()));
+      if (!cells[i].is_null()) lists().Append(atoms[i], Ordered(cells[i].integer()));
     }
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
-    std::vector<int64_t> scratch;
-    const std::span<int64_t> values = ItemsOf(atoms, scratch);
-    if (values.empty()) return {};
+    const std::vector<std::span<const int64_t>> pieces = lists().PiecesOf(atoms);
+    const size_t count = CountItems<int64_t>(pieces);
+    if (count == 0) return {};
     // In hundredths, so that the usual percentiles fall on exact positions.
-    const double position = aggregate.number.ToDouble() * static_cast<double>(values.size() - 1);
+    const double position = aggregate.number.ToDouble() * static_cast<double>(count - 1);
     const double index = std::floor(position / 100);
     const double hundredths = position - (index * 100);
-    const auto nth = values.begin() + static_cast<ptrdiff_t>(index);
-    std::nth_element(values.begin(), nth, values.end());
-    const Number low = ValueOf(*nth);
-    if (hundredths <= 0 || nth + 1 == values.end()) return low;
-    const Number high = ValueOf(*std::min_element(nth + 1, values.end()));
+    const RankedValues found = SelectRank(pieces, static_cast<size_t>(index), tuning_);
+    const Number low = ValueOf(found.at_rank);
+    if (hundredths <= 0) return low;
+    const Number high = ValueOf(found.next);
     const Number step = (high - low) * hundredths / 100;
     return low + (aggregate.type().is_real ? step : Number(step.ToIntegerCell(), false));
   }
@@ -97,23 +63,21 @@ class Percentiles final : public Collector<int64_t> {
   }
 
   bool is_real_;
+  Tuning tuning_;
 };
 
 class DistinctCounts final : public Collector<int64_t> {
  public:
-  using Collector::Collector;
-
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     for (size_t i = 0; i < atoms.size(); ++i) {
-      if (!inputs[0][i].is_null()) Keep(atoms[i], inputs[0][i].integer());
+      if (!inputs[0][i].is_null()) lists().Append(atoms[i], inputs[0][i].integer());
     }
   }
 
   Number Merge(const Expr& /*aggregate*/, Atoms atoms) override {
     KeyIndex seen;
-    std::vector<int64_t> unused;
-    for (const AtomId& atom : atoms) {
-      for (const int64_t value : ItemsOf({&atom, 1}, unused)) seen.Insert(value);
+    for (const std::span<const int64_t> piece : lists().PiecesOf(atoms)) {
+      for (const int64_t value : piece) seen.Insert(value);
     }
     return int64_t{seen.size()};
   }
@@ -126,19 +90,16 @@ struct Interval {
 
 class CoveredTimes final : public Collector<Interval> {
  public:
-  using Collector::Collector;
-
   void Add(Inputs inputs, Atoms atoms, const ReadContext& context) override {
     for (size_t i = 0; i < atoms.size(); ++i) {
       if (const std::optional<TimeRange> time = ClipInterval(inputs[0][i], inputs[1][i], context)) {
-        Keep(atoms[i], {inputs[2][i].integer(), *time});
+        lists().Append(atoms[i], {inputs[2][i].integer(), *time});
       }
     }
   }
 
   Number Merge(const Expr& /*aggregate*/, Atoms atoms) override {
-    std::vector<Interval> scratch;
-    const std::span<Interval> intervals = ItemsOf(atoms, scratch);
+    std::vector<Interval> intervals = JoinPieces<Interval>(lists().PiecesOf(atoms));
     if (intervals.empty()) return {};
     std::sort(intervals.begin(), intervals.end(), [](const Interval& a, const Interval& b) {
       return a.lane != b.lane ? a.lane < b.lane : a.time.start < b.time.start;
@@ -161,8 +122,8 @@ class CoveredTimes final : public Collector<Interval> {
 std::unique_ptr<Accumulator> MakeCollectingAccumulator(const AccumulatorShape& shape) {
   const AggregateOp op = shape.aggregate.aggregate;
   if (op == AggregateOp::kPercentile) return std::make_unique<Percentiles>(shape);
-  if (op == AggregateOp::kDistinct) return std::make_unique<DistinctCounts>(shape);
-  return std::make_unique<CoveredTimes>(shape);
+  if (op == AggregateOp::kDistinct) return std::make_unique<DistinctCounts>();
+  return std::make_unique<CoveredTimes>();
 }
 
 }  // namespace tracepivot

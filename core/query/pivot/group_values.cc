@@ -19,8 +19,8 @@ constexpr size_t kRowsInStep = size_t{1} << 17;
 Steps GroupTree::Prepare(ExprPtr expr) {
   std::vector<ExprPtr> aggregates;
   CollectAggregates(expr, aggregates);
-  for (const ExprPtr& aggregate : aggregates) {
-    co_await sides_[static_cast<size_t>(aggregate->side)]->Prepare(aggregate);
+  for (size_t side = 0; side < sides_.size(); ++side) {
+    co_await sides_[side]->Prepare(AggregatesOfSide(aggregates, static_cast<Side>(side)));
   }
   co_return Status();
 }

@@ -1,5 +1,6 @@
 // One side's rows, divided into atoms: one for each distinct combination of all the keys' values.
-// It keeps the aggregates that have been accumulated over them.
+// It keeps the aggregates that have been accumulated over them, but not the atom of each row:
+// looking that up again costs less than the memory to keep it.
 
 #pragma once
 
@@ -7,50 +8,44 @@
 #include <span>
 #include <vector>
 
-#include "core/query/pivot/accumulator.h"
+#include "core/query/pivot/atom_coder.h"
 #include "core/query/pivot/row_selection.h"
 
 namespace tracepivot {
-
-struct AtomKeys {
-  Meaning meaning;
-  std::vector<Cell> values;  // By atom.
-};
 
 class Grouping {
  public:
   Grouping(std::shared_ptr<const RowSelection> selection, std::vector<ExprPtr> keys, Tuning tuning);
 
-  Steps Compute();
+  // Finds the atoms, and in the same pass prepares `aggregates`.
+  Steps Compute(std::vector<ExprPtr> aggregates);
 
   [[nodiscard]] const std::shared_ptr<const RowSelection>& selection() const { return selection_; }
   [[nodiscard]] const std::vector<ExprPtr>& key_exprs() const { return key_exprs_; }
   [[nodiscard]] const std::vector<AtomKeys>& keys() const { return keys_; }
   [[nodiscard]] AtomId atom_count() const { return static_cast<AtomId>(rows_in_atom_.size()); }
   [[nodiscard]] uint32_t rows_in(AtomId atom) const { return rows_in_atom_[atom]; }
-  // `index` counts in the selection.
-  [[nodiscard]] AtomId atom_at(size_t index) const { return atoms_.empty() ? 0 : atoms_[index]; }
+  // For a batch of the selected rows.
+  [[nodiscard]] std::vector<AtomId> AtomsOf(RowBatch rows) const;
 
   // Does in steps the pass that AccumulatorFor() would otherwise do at once.
-  Steps Prepare(ExprPtr aggregate);
+  Steps Prepare(std::vector<ExprPtr> aggregates);
   // Valid until another aggregate is prepared.
   Accumulator& AccumulatorFor(const ExprPtr& aggregate);
 
  private:
-  struct Accumulated {
-    ExprPtr aggregate;
-    std::unique_ptr<Accumulator> accumulator;
-  };
-
   // Stops early, having made a key real, if that key's arithmetic outgrows 64 bits.
-  Steps AssignAtoms(bool& finished);
-  Accumulator* Find(const Expr& aggregate);
+  Steps FindAtoms(Accumulation& accumulation, bool& finished);
+  // Returns the level of such a key, if there is one.
+  [[nodiscard]] std::optional<size_t> CodeBatch(const RowDomain& batch,
+                                                std::span<AtomId> atoms) const;
+  [[nodiscard]] Accumulation StartMissing(std::span<const ExprPtr> aggregates) const;
 
   std::shared_ptr<const RowSelection> selection_;
   std::vector<ExprPtr> key_exprs_;
   Tuning tuning_;
   std::vector<AtomKeys> keys_;
-  std::vector<AtomId> atoms_;
+  std::unique_ptr<AtomCoder> coder_;
   std::vector<uint32_t> rows_in_atom_;
   std::vector<Accumulated> accumulated_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/base/numbers.h"
 
@@ -64,12 +65,14 @@ std::optional<std::string> TextOf(Cell cell, const Meaning& meaning) {
 KeyIndex SharedAtoms(const Grouping& before, const Grouping& after) {
   KeyIndex pairs;
   std::vector<AtomId> last_seen(after.atom_count(), KeyIndex::kAbsent);
-  const size_t row_count = after.selection()->rows().size();
-  for (size_t i = 0; i < row_count; ++i) {
-    AtomId& seen = last_seen[after.atom_at(i)];
-    if (seen == before.atom_at(i)) continue;
-    seen = before.atom_at(i);
-    pairs.Insert(KeyIndex::Pair(seen, after.atom_at(i)));
+  const RowBatch rows = after.selection()->rows();
+  for (size_t first = 0; first < rows.size(); first += kBatchSize) {
+    const std::vector<AtomId> old_atoms = before.AtomsOf(rows.Slice(first, kBatchSize));
+    const std::vector<AtomId> new_atoms = after.AtomsOf(rows.Slice(first, kBatchSize));
+    for (size_t i = 0; i < new_atoms.size(); ++i) {
+      if (std::exchange(last_seen[new_atoms[i]], old_atoms[i]) == old_atoms[i]) continue;
+      pairs.Insert(KeyIndex::Pair(old_atoms[i], new_atoms[i]));
+    }
   }
   return pairs;
 }

@@ -15,6 +15,8 @@ class Counts final : public Accumulator {
  public:
   explicit Counts(std::vector<uint32_t> counts) : counts_(std::move(counts)) {}
 
+  void Grow(AtomId atom_count) override { counts_.resize(atom_count); }
+
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     for (size_t i = 0; i < atoms.size(); ++i) {
       counts_[atoms[i]] += inputs.empty() || !inputs[0][i].is_null() ? 1 : 0;
@@ -33,11 +35,12 @@ class Counts final : public Accumulator {
 
 class IntegerSums final : public Accumulator {
  public:
-  explicit IntegerSums(AtomId atom_count) : states_(atom_count) {}
+  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     const Cell* cells = inputs[0].data();
     State* states = states_.data();
+    if (CannotWrap(inputs[0])) return AddSmall(cells, atoms);
     for (size_t i = 0; i < atoms.size(); ++i) {
       State& state = states[atoms[i]];
       const int64_t value = cells[i].is_null() ? 0 : cells[i].integer();
@@ -72,7 +75,34 @@ class IntegerSums final : public Accumulator {
     int32_t wraps = 0;
   };
 
+  // True for a batch without nulls or negatives, while all values so far add up to less than 2^62.
+  bool CannotWrap(const Vector& values) {
+    uint64_t bits = 0;
+    for (const Cell cell : std::span(values.data(), values.size())) {
+      bits |= static_cast<uint64_t>(cell.integer());
+    }
+    bound_ += static_cast<double>(bits) * static_cast<double>(values.size());
+    return bound_ < 0x1p62;
+  }
+
+  void AddSmall(const Cell* cells, Atoms atoms) {
+    State* states = states_.data();
+    if (states_.size() == 1) {
+      int64_t sum = 0;
+      for (const Cell cell : std::span(cells, atoms.size())) sum += cell.integer();
+      states->sum += sum;
+      states->count += static_cast<uint32_t>(atoms.size());
+      return;
+    }
+    for (size_t i = 0; i < atoms.size(); ++i) {
+      State& state = states[atoms[i]];
+      state.sum += cells[i].integer();
+      ++state.count;
+    }
+  }
+
   std::vector<State> states_;
+  double bound_ = 0;
 };
 
 // Carries the rounding error of every addition, so the order of the rows hardly matters.
@@ -97,15 +127,13 @@ class CompensatedSum {
 
 class RealSums final : public Accumulator {
  public:
-  explicit RealSums(AtomId atom_count) : states_(atom_count) {}
+  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     const Cell* cells = inputs[0].data();
     State* states = states_.data();
-    for (size_t i = 0; i < atoms.size(); ++i) {
-      states[atoms[i]].sum.Add(cells[i].real());  // As a real, null is a zero.
-      states[atoms[i]].count += cells[i].is_null() ? 0 : 1;
-    }
+    if (states_.size() == 1) return AddToOnlyAtom({cells, atoms.size()});
+    for (size_t i = 0; i < atoms.size(); ++i) states[atoms[i]].Add(cells[i]);
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
@@ -123,14 +151,26 @@ class RealSums final : public Accumulator {
   struct State {
     CompensatedSum sum;
     uint32_t count = 0;
+
+    void Add(Cell cell) {
+      sum.Add(cell.real());  // As a real, null is a zero.
+      count += cell.is_null() ? 0 : 1;
+    }
   };
+
+  // A copy stays in registers, so no addition waits for the store of the one before.
+  void AddToOnlyAtom(std::span<const Cell> cells) {
+    State state = states_[0];
+    for (const Cell cell : cells) state.Add(cell);
+    states_[0] = state;
+  }
 
   std::vector<State> states_;
 };
 
 class WeightedAverages final : public Accumulator {
  public:
-  explicit WeightedAverages(AtomId atom_count) : states_(atom_count) {}
+  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     for (size_t i = 0; i < atoms.size(); ++i) {
@@ -162,13 +202,30 @@ class WeightedAverages final : public Accumulator {
 class Extremes final : public Accumulator {
  public:
   explicit Extremes(const AccumulatorShape& shape)
-      : best_(shape.atom_count),
-        texts_(shape.aggregate.meaning.dictionary),
+      : texts_(shape.aggregate.meaning.dictionary),
         is_real_(shape.real_input),
         wants_largest_(shape.aggregate.aggregate == AggregateOp::kMax) {}
 
+  void Grow(AtomId atom_count) override { best_.resize(atom_count); }
+
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
-    for (size_t i = 0; i < atoms.size(); ++i) Offer(inputs[0][i], best_[atoms[i]]);
+    const Cell* cells = inputs[0].data();
+    Cell* best = best_.data();
+    if (texts_ != nullptr) {
+      for (size_t i = 0; i < atoms.size(); ++i) Offer(cells[i], best[atoms[i]]);
+      return;
+    }
+    // Most rows are no record, and this tells so in one comparison for either type and direction.
+    const int64_t negative_flip = is_real_ ? INT64_MAX : 0;
+    const int64_t direction_flip = wants_largest_ ? 0 : -1;
+    const auto merit = [=](Cell cell) {
+      const int64_t bits = cell.integer();
+      return cell.is_null() ? INT64_MIN : bits ^ ((bits >> 63) & negative_flip) ^ direction_flip;
+    };
+    for (size_t i = 0; i < atoms.size(); ++i) {
+      Cell& record = best[atoms[i]];
+      if (merit(cells[i]) > merit(record) || record.is_null()) record = cells[i];
+    }
   }
 
   Number Merge(const Expr& /*aggregate*/, Atoms atoms) override {
@@ -196,8 +253,12 @@ class Extremes final : public Accumulator {
 
 class UniqueValues final : public Accumulator {
  public:
-  explicit UniqueValues(const AccumulatorShape& shape)
-      : states_(shape.atom_count), is_real_(shape.real_input) {}
+  explicit UniqueValues(const AccumulatorShape& shape) : is_real_(shape.real_input) {}
+
+  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
+  [[nodiscard]] bool IsSettled() const override {
+    return states_.size() == 1 && states_[0].differs;
+  }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     for (size_t i = 0; i < atoms.size(); ++i) states_[atoms[i]].Add(inputs[0][i]);
@@ -237,17 +298,17 @@ std::unique_ptr<Accumulator> MakeRowCounts(std::vector<uint32_t> rows_in_atom) {
 std::unique_ptr<Accumulator> MakeMergingAccumulator(const AccumulatorShape& shape) {
   switch (shape.aggregate.aggregate) {
     case AggregateOp::kCount:
-      return MakeRowCounts(std::vector<uint32_t>(shape.atom_count));
+      return MakeRowCounts({});
     case AggregateOp::kMin:
     case AggregateOp::kMax:
       return std::make_unique<Extremes>(shape);
     case AggregateOp::kUnique:
       return std::make_unique<UniqueValues>(shape);
     case AggregateOp::kWeightedAvg:
-      return std::make_unique<WeightedAverages>(shape.atom_count);
+      return std::make_unique<WeightedAverages>();
     default:
-      if (shape.real_input) return std::make_unique<RealSums>(shape.atom_count);
-      return std::make_unique<IntegerSums>(shape.atom_count);
+      if (shape.real_input) return std::make_unique<RealSums>();
+      return std::make_unique<IntegerSums>();
   }
 }
 

@@ -10,15 +10,8 @@
 namespace tracepivot {
 namespace {
 
-constexpr uint64_t kNullKey = ~uint64_t{0};
-
 // A stretch this short is sorted whole, and a prefix this short is picked out with a heap.
 constexpr uint32_t kShortStretch = 512;
-
-uint64_t OrderKey(int64_t value, bool descending) {
-  const uint64_t ascending = static_cast<uint64_t>(value) + INT64_MAX;
-  return descending ? kNullKey - 1 - ascending : ascending;
-}
 
 // The place of each of `codes` when their texts are sorted.
 std::vector<uint32_t> RankTexts(const KeyIndex& codes, const StringPool& texts) {
@@ -92,8 +85,8 @@ void Ordering::AddFirstKey(const Vector& values) {
       values_[0].Resize(first + i + 1);
       values_[0].Set(first + i, values.Get(i));
     }
-    const uint64_t order = is_code ? static_cast<uint64_t>(value) : OrderKey(value, descending);
-    entries[i] = {values[i].is_null() ? kNullKey : order, static_cast<uint32_t>(first + i)};
+    const uint64_t order = is_code ? static_cast<uint64_t>(value) : PlaceOf(value, descending);
+    entries[i] = {values[i].is_null() ? kLastPlace : order, static_cast<uint32_t>(first + i)};
   }
 }
 
@@ -111,14 +104,14 @@ void Ordering::FinishAdding() {
   if (first.type != kTextType && first.type != kPathType) return;
   KeyIndex codes;
   for (Entry& entry : entries_) {
-    if (first.type != kTextType || entry.first_key == kNullKey) continue;
+    if (first.type != kTextType || entry.first_key == kLastPlace) continue;
     entry.first_key = codes.Insert(static_cast<int64_t>(entry.first_key));
   }
   const std::vector<uint32_t> ranks = first.type == kTextType ? RankTexts(codes, *first.dictionary)
                                                               : RankPaths(*first.hierarchy.tree);
   for (Entry& entry : entries_) {
-    if (entry.first_key == kNullKey) continue;
-    entry.first_key = OrderKey(ranks[static_cast<size_t>(entry.first_key)], keys_[0].descending);
+    if (entry.first_key == kLastPlace) continue;
+    entry.first_key = PlaceOf(ranks[static_cast<size_t>(entry.first_key)], keys_[0].descending);
   }
 }
 

@@ -19,6 +19,13 @@ struct SortKey {
   bool absolute = false;
 };
 
+// Where an integer, or a real through FlipIfNegative(), comes in a sort. Null has the last place.
+inline constexpr uint64_t kLastPlace = ~uint64_t{0};
+constexpr uint64_t PlaceOf(int64_t value, bool descending) {
+  const uint64_t ascending = static_cast<uint64_t>(value) + INT64_MAX;
+  return descending ? kLastPlace - 1 - ascending : ascending;
+}
+
 class Ordering {
  public:
   // There must be at least one key.

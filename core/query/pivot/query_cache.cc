@@ -19,14 +19,17 @@ Steps QueryCache::GroupingFor(const GroupingSpec& spec, std::shared_ptr<Grouping
       if (grouping->key_exprs() == spec.keys) out = grouping;
     }
   }
-  if (out) co_return Status();
+  if (out) {
+    co_await out->Prepare(spec.aggregates);
+    co_return Status();
+  }
   if (!selection) {
     const auto fresh = std::make_shared<RowSelection>(spec.selection);
     co_await fresh->Compute(tuning);
     selection = fresh;
   }
   out = std::make_shared<Grouping>(selection, spec.keys, tuning);
-  co_await out->Compute();
+  co_await out->Compute(spec.aggregates);
   co_return Status();
 }
 

@@ -12,6 +12,7 @@ namespace tracepivot {
 struct GroupingSpec {
   SelectionSpec selection;
   std::vector<ExprPtr> keys;
+  std::vector<ExprPtr> aggregates;  // Known to be needed, so they share one pass.
 };
 
 class QueryCache {

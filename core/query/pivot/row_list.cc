@@ -3,7 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/query/pivot/leading_rows.h"
+
 namespace tracepivot {
+namespace {
+
+SortKey KeyOf(const SortTerm& term) {
+  return {term.value->meaning, term.descending, term.absolute};
+}
+
+}  // namespace
 
 Steps PrepareScopes(GroupTree& tree, ExprPtr expr) {
   if (expr->op == Op::kTotal || expr->op == Op::kParent) {
@@ -19,7 +28,7 @@ Vector RowList::Evaluate(const ExprPtr& expr, RowBatch rows) const {
   return tracepivot::Evaluate(expr, RowDomain(rows, context, tree_.get(), group_));
 }
 
-Steps RowList::Gather(const ExprPtr& having, Tuning tuning) {
+Steps RowList::Gather(const ExprPtr& having) {
   const Grouping& grouping = tree_->main();
   rows_ = grouping.selection()->rows();
   if (group_ == kRootNode && !having) co_return Status();
@@ -28,11 +37,12 @@ Steps RowList::Gather(const ExprPtr& having, Tuning tuning) {
   std::vector<AtomId> scratch;
   for (const AtomId atom : tree_->AtomsOf(group_, Side::kMain, false, scratch)) inside[atom] = 1;
   if (having) co_await PrepareScopes(*tree_, having);
-  for (size_t first = 0; first < rows_.size(); first += tuning.batch_size) {
-    const RowBatch batch = rows_.Slice(first, tuning.batch_size);
+  for (size_t first = 0; first < rows_.size(); first += tuning_.batch_size) {
+    const RowBatch batch = rows_.Slice(first, tuning_.batch_size);
+    const std::vector<AtomId> atoms = grouping.AtomsOf(batch);
     const Vector passes = having ? Evaluate(having, batch) : Vector();
     for (size_t i = 0; i < batch.size(); ++i) {
-      if (inside[grouping.atom_at(first + i)] == 0) continue;
+      if (inside[atoms[i]] == 0) continue;
       if (!having || passes[i].is_true()) own_rows_.push_back(batch[i]);
     }
     co_yield kPause;
@@ -41,33 +51,59 @@ Steps RowList::Gather(const ExprPtr& having, Tuning tuning) {
   co_return Status();
 }
 
-Steps RowList::Compute(ExprPtr having, std::vector<SortTerm> sort, Tuning tuning) {
-  co_await Gather(having, tuning);
-  std::erase_if(sort, [](const SortTerm& term) { return term.level.has_value(); });
-  if (sort.empty()) co_return Status();
+Steps RowList::Compute(ExprPtr having, std::vector<SortTerm> sort, uint32_t wanted, Tuning tuning) {
+  sort_ = std::move(sort);
+  tuning_ = tuning;
+  co_await Gather(having);
+  std::erase_if(sort_, [](const SortTerm& term) { return term.level.has_value(); });
+  if (sort_.empty()) co_return Status();
 
-  std::vector<SortKey> keys;
-  for (const SortTerm& term : sort) {
-    keys.push_back({term.value->meaning, term.descending, term.absolute});
-    co_await PrepareScopes(*tree_, term.value);
+  for (const SortTerm& term : sort_) co_await PrepareScopes(*tree_, term.value);
+  co_await FindLeaders(wanted);
+  co_await Order(leaders_.empty() ? rows_ : RowBatch(leaders_));
+  co_return Status();
+}
+
+Steps RowList::FindLeaders(uint32_t wanted) {
+  const SortTerm& term = sort_.front();
+  const bool is_code = term.value->type() == kTextType || term.value->type() == kPathType;
+  if (!tuning_.partial_sort || is_code || wanted >= size() / 2) co_return Status();
+  LeadingRows leaders(KeyOf(term), wanted);
+  for (size_t first = 0; first < size(); first += tuning_.batch_size) {
+    const RowBatch batch = rows_.Slice(first, tuning_.batch_size);
+    if (!leaders.Add(Evaluate(term.value, batch), batch)) co_return Status();
+    co_yield kPause;
   }
-  Ordering& order = order_.emplace(std::move(keys), size(), tuning);
-  for (size_t first = 0; first < size(); first += tuning.batch_size) {
+  leaders_ = leaders.Finish();
+  co_return Status();
+}
+
+Steps RowList::Order(RowBatch rows) {
+  std::vector<SortKey> keys;
+  for (const SortTerm& term : sort_) keys.push_back(KeyOf(term));
+  Ordering order(std::move(keys), rows.size(), tuning_);
+  for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
     std::vector<Vector> values;
-    for (const SortTerm& term : sort) {
-      values.push_back(Evaluate(term.value, rows_.Slice(first, tuning.batch_size)));
+    for (const SortTerm& term : sort_) {
+      values.push_back(Evaluate(term.value, rows.Slice(first, tuning_.batch_size)));
     }
     order.Add(std::move(values));
     co_yield kPause;
   }
   order.FinishAdding();
+  order_ = std::move(order);
+  ordered_rows_ = rows;
   co_return Status();
 }
 
 std::vector<RowId> RowList::Read(uint32_t first, uint32_t count) {
+  if (order_ && count > 0 && first + count > ordered_rows_.size())
+    TP_CHECK(Order(rows_).RunToEnd());
   if (order_) order_->Settle(first, first + count);
   std::vector<RowId> rows(count);
-  for (uint32_t i = 0; i < count; ++i) rows[i] = rows_[order_ ? (*order_)[first + i] : first + i];
+  for (uint32_t i = 0; i < count; ++i) {
+    rows[i] = order_ ? ordered_rows_[(*order_)[first + i]] : rows_[first + i];
+  }
   return rows;
 }
 

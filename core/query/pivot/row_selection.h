@@ -29,11 +29,12 @@ class RowSelection {
   [[nodiscard]] const SelectionSpec& spec() const { return spec_; }
   // In the table's order.
   [[nodiscard]] RowBatch rows() const {
-    return is_everything_ ? RowBatch(0, spec_.table->row_count()) : RowBatch(list_);
+    return is_everything_ ? RowBatch(0, spec_.table->row_count()) : RowBatch::Ascending(list_);
   }
 
  private:
-  void SelectFrom(RowBatch batch);
+  // Returns how many pass, and writes them to `out`.
+  size_t SelectFrom(RowBatch batch, RowId* out) const;
 
   SelectionSpec spec_;
   bool is_everything_ = false;

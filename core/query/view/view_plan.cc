@@ -166,6 +166,21 @@ class Planner {
   FieldPlanner fields_;
 };
 
+void ListAggregates(ViewPlan& plan) {
+  std::vector<ExprPtr> aggregates;
+  for (const PlannedField& column : plan.columns) CollectAggregates(column.expr, aggregates);
+  // Without keys, these two are evaluated for rows.
+  if (!plan.keys.empty()) {
+    if (plan.having) CollectAggregates(plan.having, aggregates);
+    for (const SortTerm& term : plan.sort) {
+      if (term.value) CollectAggregates(term.value, aggregates);
+    }
+  }
+  for (size_t side = 0; side < plan.sides.size(); ++side) {
+    plan.sides[side].aggregates = AggregatesOfSide(aggregates, static_cast<Side>(side));
+  }
+}
+
 }  // namespace
 
 Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool) {
@@ -181,6 +196,7 @@ Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool) {
                 .own = own.table.get(),
                 .key_names = std::move(own.key_names)};
   TP_RETURN_IF_ERROR(Planner(plan, pool).Plan(input));
+  ListAggregates(plan);
   return plan;
 }
 

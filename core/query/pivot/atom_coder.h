@@ -1,0 +1,41 @@
+// Numbers the distinct combinations of group keys, in order of first appearance.
+
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/query/pivot/accumulator.h"
+#include "core/query/pivot/key_coders.h"
+
+namespace tracepivot {
+
+struct AtomKeys {
+  Meaning meaning;
+  std::vector<Cell> values;  // By atom.
+};
+
+class AtomCoder {
+ public:
+  AtomCoder(const std::vector<AtomKeys>& keys, bool direct);
+
+  // Call it for each level in turn. `ids` ends up as the atoms.
+  void Code(size_t level, const Vector& values, std::span<uint32_t> ids);
+
+  // Without keys, all rows are one atom.
+  [[nodiscard]] AtomId atom_count() const {
+    return values_.empty() ? 1 : CountAt(values_.size() - 1);
+  }
+  void ListKeys(std::vector<AtomKeys>& keys) const;
+
+ private:
+  [[nodiscard]] uint32_t CountAt(size_t level) const {
+    return level == 0 ? values_[0].size() : pairs_[level].size();
+  }
+
+  std::vector<ValueCoder> values_;
+  std::vector<PairCoder> pairs_;  // Of the levels above, with this level. The first is unused.
+  std::vector<uint32_t> inner_;
+};
+
+}  // namespace tracepivot

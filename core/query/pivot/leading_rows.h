@@ -1,0 +1,38 @@
+// Narrows rows down to those that may come first in a sort, so that showing the top of a long list
+// costs one pass and next to no memory.
+
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/query/pivot/ordering.h"
+
+namespace tracepivot {
+
+class LeadingRows {
+ public:
+  // `key` is the sort's first, and must be a number.
+  LeadingRows(const SortKey& key, uint32_t wanted);
+
+  // Returns false if the values cannot be narrowed down: too many tie, or some outgrew 64 bits.
+  bool Add(const Vector& values, RowBatch rows);
+
+  // In the order added. The first `wanted` rows of the whole sort are among them.
+  std::vector<RowId> Finish();
+
+ private:
+  struct Candidate {
+    uint64_t place;  // Smaller comes first.
+    RowId row;
+  };
+
+  void Narrow();
+
+  SortKey key_;
+  uint32_t wanted_;
+  uint64_t last_place_ = ~uint64_t{0};
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace tracepivot
