@@ -10,12 +10,41 @@ constexpr uint64_t MaskOf(uint32_t width) {
   return width == 8 ? ~uint64_t{0} : (uint64_t{1} << (8 * width)) - 1;
 }
 
+// A list of this many takes less room than a chunk of one byte a row.
+constexpr uint32_t kMostListed = 64;
+
+struct Listed {
+  uint32_t index = 0;
+  Cell cell;
+};
+
+Listed ListedAt(const uint8_t* bytes, size_t place) {
+  Listed entry;
+  std::memcpy(&entry, bytes + (place * sizeof entry), sizeof entry);
+  return entry;
+}
+
+// The first of `count` entries whose row is at or after `index`, or else `count`.
+uint32_t PlaceOf(const uint8_t* bytes, uint32_t count, uint32_t index) {
+  uint32_t place = 0;
+  while (place < count && ListedAt(bytes, place).index < index) ++place;
+  return place;
+}
+
 template <typename Distance>
 void Widen(const uint8_t* bytes, uint64_t base, size_t count, Cell* out) {
   for (size_t i = 0; i < count; ++i) {
     Distance distance = 0;
     std::memcpy(&distance, bytes + (i * sizeof distance), sizeof distance);
     out[i] = Cell::Integer(static_cast<int64_t>(base + distance));
+  }
+}
+
+template <typename Distance>
+void Narrow(const Cell* cells, uint64_t base, uint8_t* out) {
+  for (size_t i = 0; i < CellColumn::kChunkRows; ++i) {
+    const auto distance = static_cast<Distance>(static_cast<uint64_t>(cells[i].integer()) - base);
+    std::memcpy(out + (i * sizeof distance), &distance, sizeof distance);
   }
 }
 
@@ -33,6 +62,9 @@ CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
     largest = std::max(largest, value);
     nulls += cells[i].is_null() ? 1 : 0;
   }
+
+  const uint32_t values = kChunkRows - nulls;
+  if (min_width == 0 && values > 0 && values <= kMostListed) return PackAsList(cells, values);
 
   Chunk chunk{.base = static_cast<uint64_t>(below_smallest) + 1, .has_nulls = nulls > 0};
   const uint64_t spread = static_cast<uint64_t>(largest) - chunk.base;
@@ -53,15 +85,49 @@ CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
   uint8_t* out = chunk.bytes.get();
   const uint32_t width = chunk.width;
   const uint64_t base = chunk.base;
-  for (uint32_t i = 0; i < kChunkRows && width > 0; ++i, out += width) {
-    const uint64_t distance =
-        cells[i].is_null() ? ~uint64_t{0} : static_cast<uint64_t>(cells[i].integer()) - base;
-    std::memcpy(out, &distance, sizeof distance);  // The next row overwrites the excess.
+  if (nulls == 0 && width == 1) {
+    Narrow<uint8_t>(cells, base, out);
+  } else if (nulls == 0 && width == 2) {
+    Narrow<uint16_t>(cells, base, out);
+  } else if (nulls == 0 && width == 4) {
+    Narrow<uint32_t>(cells, base, out);
+  } else if (width > 0) {
+    for (uint32_t i = 0; i < kChunkRows; ++i, out += width) {
+      const uint64_t distance =
+          cells[i].is_null() ? ~uint64_t{0} : static_cast<uint64_t>(cells[i].integer()) - base;
+      std::memcpy(out, &distance, sizeof distance);  // The next row overwrites the excess.
+    }
   }
   return chunk;
 }
 
+CellColumn::Chunk CellColumn::PackAsList(const Cell* cells, uint32_t count) {
+  // NOLINTNEXTLINE(*-avoid-c-arrays)
+  Chunk chunk{.bytes = std::make_unique<uint8_t[]>(count * sizeof(Listed)), .has_nulls = true};
+  for (uint32_t index = 0; chunk.listed < count; ++index) {
+    if (cells[index].is_null()) continue;
+    const Listed entry{index, cells[index]};
+    std::memcpy(&chunk.bytes[chunk.listed++ * sizeof entry], &entry, sizeof entry);
+  }
+  return chunk;
+}
+
+Cell CellColumn::Chunk::GetListed(uint32_t index) const {
+  const uint32_t place = PlaceOf(bytes.get(), listed, index);
+  if (place == listed) return Cell::Null();
+  const Listed entry = ListedAt(bytes.get(), place);
+  return entry.index == index ? entry.cell : Cell::Null();
+}
+
 void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
+  if (listed > 0) {
+    std::fill_n(out, count, Cell::Null());
+    for (uint32_t place = PlaceOf(bytes.get(), listed, first); place < listed; ++place) {
+      const Listed entry = ListedAt(bytes.get(), place);
+      if (entry.index - first < count) out[entry.index - first] = entry.cell;
+    }
+    return;
+  }
   const uint8_t* from = &bytes[size_t{first} * width];
   if (has_nulls || width == 0 || width == 3) {
     const Packing packed = packing();
@@ -139,8 +205,14 @@ void CellColumn::Set(RowId row, Cell cell) {
 RowId CellColumn::SkipNulls(RowId row) const {
   while (row < size() && (*this)[row].is_null()) {
     const size_t chunk = row / kChunkRows;
-    const bool is_all_null = chunk < chunks_.size() && chunks_[chunk].width == 0;
-    row += is_all_null ? kChunkRows - (row % kChunkRows) : 1;
+    if (chunk == chunks_.size() || chunks_[chunk].width > 0) {
+      ++row;
+      continue;
+    }
+    const Chunk& sparse = chunks_[chunk];
+    const uint32_t index = row % kChunkRows;
+    const uint32_t place = PlaceOf(sparse.bytes.get(), sparse.listed, index);
+    row += (place < sparse.listed ? ListedAt(sparse.bytes.get(), place).index : kChunkRows) - index;
   }
   return row;
 }
@@ -148,8 +220,8 @@ RowId CellColumn::SkipNulls(RowId row) const {
 void CellColumn::Gather(std::span<const RowId> rows, Cell* out) const {
   for (size_t i = 0; i < rows.size();) {
     const size_t index = rows[i] / kChunkRows;
-    if (index == chunks_.size()) {
-      out[i] = tail_[rows[i] % kChunkRows];
+    if (index == chunks_.size() || chunks_[index].listed > 0) {
+      out[i] = (*this)[rows[i]];
       ++i;
       continue;
     }

@@ -1,5 +1,6 @@
 // A growing column of cells. Full chunks never move, and each is as narrow as its values allow:
-// it stores distances from its smallest value in 0, 1, 2, 3, 4 or 8 bytes.
+// it stores distances from its smallest value in 0, 1, 2, 3, 4 or 8 bytes. One that is nearly all
+// null lists its few values instead.
 
 #pragma once
 
@@ -74,15 +75,21 @@ class CellColumn {
     uint64_t mask = 0;  // All the bits of a distance. As a distance it means null.
     uint32_t width = 0;
     bool has_nulls = false;
+    // If not 0, the chunk is null but for so many rows, which `bytes` lists in order.
+    uint16_t listed = 0;
 
     [[nodiscard]] Packing packing() const {
       return {bytes.get(), base, mask, has_nulls ? mask : ~uint64_t{0}, width};
     }
-    [[nodiscard]] Cell Get(uint32_t index) const { return packing().Get(index); }
+    [[nodiscard]] Cell Get(uint32_t index) const {
+      return listed == 0 ? packing().Get(index) : GetListed(index);
+    }
+    [[nodiscard]] Cell GetListed(uint32_t index) const;
     void Unpack(uint32_t first, size_t count, Cell* out) const;
   };
 
   static Chunk Pack(const Cell* cells, uint32_t min_width);
+  static Chunk PackAsList(const Cell* cells, uint32_t count);
   void MakeRoom();
   void SealTail();
   void Gather(std::span<const RowId> rows, Cell* out) const;

@@ -25,7 +25,7 @@ class CellColumnTest : public testing::TestWithParam<int> {
     const std::array<uint64_t, 4> bases = {uint64_t{INT64_MAX} + 2, INT64_MAX - spread_,
                                            0 - (spread_ / 2), random_()};
     base_ = bases[Below(bases.size())];
-    null_percent_ = std::array{0U, 0U, 5U, 100U}[Below(4)];
+    null_percent_ = std::array{0U, 0U, 5U, 99U, 100U}[Below(5)];
   }
 
   Cell NextCell() {
