@@ -86,22 +86,46 @@ Steps Pivot::OpenGroups(const Openness& chosen, const Pivot* lender) {
 }
 
 void Pivot::LayOut(const Openness& chosen) {
-  std::vector<Line> pending(1);
-  while (!pending.empty()) {
-    Line line = pending.back();
-    pending.pop_back();
-    line.is_open = IsOpen(line.group, chosen);
-    entries_.push_back({line, line_count_++});
-    if (!line.is_open) continue;
-    if (const auto rows = row_lists_.find(line.group); rows != row_lists_.end()) {
-      line_count_ += rows->second->size();
-    }
-    const std::span<const NodeId> children = order_->Children(line.group);
+  struct Unfinished {
+    NodeId parent;
+    uint32_t next_rank = 0;
+  };
+  AddEntry({.is_open = true});
+  for (std::vector<Unfinished> path = {{kRootNode}}; !path.empty();) {
+    const std::span<const NodeId> children = order_->Children(path.back().parent);
     const auto count = static_cast<uint32_t>(children.size());
-    for (uint32_t rank = count; rank-- > 0;) {
-      pending.push_back({.group = children[rank], .rank = rank, .sibling_count = count});
+    const uint32_t rank = path.back().next_rank++;
+    if (rank == count) {
+      path.pop_back();
+      continue;
     }
+    const bool is_open = IsOpen(children[rank], chosen);
+    AddEntry({.group = children[rank], .rank = rank, .sibling_count = count, .is_open = is_open});
+    if (is_open) path.push_back({children[rank]});
   }
+}
+
+void Pivot::AddEntry(const Line& line) {
+  const bool continues_run =
+      !line.is_open && !entries_.back().first.is_open &&
+      tree_->Parent(entries_.back().first.group) == tree_->Parent(line.group);
+  if (continues_run) {
+    ++entries_.back().group_count;
+  } else {
+    entries_.push_back({.first = line, .first_line = line_count_});
+  }
+  ++line_count_;
+  if (!line.is_open) return;
+  if (const auto rows = row_lists_.find(line.group); rows != row_lists_.end()) {
+    line_count_ += rows->second->size();
+  }
+}
+
+Pivot::Line Pivot::GroupIn(const Entry& entry, uint32_t offset) const {
+  Line line = entry.first;
+  line.rank += offset;
+  if (offset > 0) line.group = order_->Children(tree_->Parent(line.group))[line.rank];
+  return line;
 }
 
 std::vector<Pivot::Line> Pivot::Lines(uint32_t first, uint32_t count) {
@@ -110,16 +134,15 @@ std::vector<Pivot::Line> Pivot::Lines(uint32_t first, uint32_t count) {
   const uint32_t end = first + std::min(count, line_count_ - first);
   auto entry = std::ranges::upper_bound(entries_, first, {}, &Entry::first_line) - 1;
   for (uint32_t next = first; next < end; ++entry) {
-    if (next == entry->first_line) {
-      lines.push_back(entry->line);
-      ++next;
+    for (; next < std::min(end, entry->first_line + entry->group_count); ++next) {
+      lines.push_back(GroupIn(*entry, next - entry->first_line));
     }
-    const auto found = row_lists_.find(entry->line.group);
+    const auto found = row_lists_.find(entry->first.group);
     if (found == row_lists_.end()) continue;
     RowList& rows = *found->second;
     uint32_t rank = next - entry->first_line - 1;
     for (const RowId row : rows.Read(rank, std::min(end - next, rows.size() - rank))) {
-      lines.push_back({entry->line.group, row, rank++, rows.size()});
+      lines.push_back({entry->first.group, row, rank++, rows.size()});
       ++next;
     }
   }
@@ -133,7 +156,10 @@ Result<Pivot::Line> Pivot::LineAt(uint32_t line) {
 
 std::optional<uint32_t> Pivot::LineOf(NodeId group) const {
   for (const Entry& entry : entries_) {
-    if (entry.line.group == group) return entry.first_line;
+    if (tree_->Parent(entry.first.group) != tree_->Parent(group)) continue;
+    for (uint32_t offset = 0; offset < entry.group_count; ++offset) {
+      if (GroupIn(entry, offset).group == group) return entry.first_line + offset;
+    }
   }
   return std::nullopt;
 }

@@ -45,9 +45,11 @@ class Pivot {
   Vector Evaluate(const ExprPtr& expr, std::span<const Line> lines);
 
  private:
-  // A group on display. If it is open and has no groups beneath it, its rows follow it.
+  // Siblings on consecutive lines: one open group, or any number of closed ones. If an open group
+  // has no groups beneath it, its rows follow it.
   struct Entry {
-    Line line;
+    Line first;
+    uint32_t group_count = 1;
     uint32_t first_line = 0;
   };
   using Openness = HashMap<NodeId, bool>;
@@ -57,6 +59,8 @@ class Pivot {
   Result<Openness> ResolveExpansion();
   Steps OpenGroups(const Openness& chosen, const Pivot* lender);
   void LayOut(const Openness& chosen);
+  void AddEntry(const Line& line);
+  [[nodiscard]] Line GroupIn(const Entry& entry, uint32_t offset) const;
 
   ViewPlan plan_;
   std::shared_ptr<QueryCache> cache_;

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -176,15 +177,20 @@ template <typename Convert>
 CellColumn MapCells(const SpeltColumn& column, Convert convert) {
   CellColumn mapped;
   RowId row = 0;
+  std::array<Cell, 64> batch;
   column.ForEachRun([&](const Run& run) {
     while (row < run.end) {
-      if (const Cell cell = column.cells()[row]; cell.is_null()) {
+      if (column.cells()[row].is_null()) {
         row = column.cells().SkipNulls(row);
         mapped.Resize(row);
-      } else {
-        mapped.Append(convert(run, cell));
-        ++row;
+        continue;
       }
+      const size_t count = std::min<size_t>(run.end - row, batch.size());
+      column.cells().Read({row, count}, batch.data());
+      for (const Cell cell : std::span(batch).first(count)) {
+        mapped.Append(cell.is_null() ? cell : convert(run, cell));
+      }
+      row += static_cast<RowId>(count);
     }
     return true;
   });

@@ -88,6 +88,30 @@ bool Rises(const CellColumn& times, const CellColumn& files) {
   return true;
 }
 
+class ScaledDurations final : public Projection {
+ public:
+  ScaledDurations(const Column& column, Number nanos_per_unit)
+      : Projection(kDurationType), column_(column), nanos_per_unit_(nanos_per_unit) {}
+
+  void Read(const ReadContext& /*context*/, RowBatch rows, Cell* out) const override {
+    column_.values.cells().Read(rows, out);
+    const bool is_real = column_.type.is_real;
+    const double factor = nanos_per_unit_.ToDouble();
+    for (Cell& cell : std::span(out, rows.size())) {
+      // Wasm has no instruction for round(), but between these bounds this is the same.
+      if (const double nanos = cell.real() * factor; is_real && nanos >= 1 && nanos < 0x1p51) {
+        cell = Cell::Integer(static_cast<int64_t>(nanos + 0.5));  // NOLINT(*-incorrect-roundings)
+      } else {
+        cell = (Number(cell, is_real) * nanos_per_unit_).ToIntegerCell();
+      }
+    }
+  }
+
+ private:
+  const Column& column_;
+  Number nanos_per_unit_;
+};
+
 }  // namespace
 
 void Timing::ChooseColumns(const std::deque<Column>& columns, const Options& options) {
@@ -206,9 +230,7 @@ bool Timing::IsEnd(const Column& column) const {
 ProjectionPtr Timing::Durations() const {
   if (duration_ != nullptr) {
     const Number nanos_per_unit(PlainNumber{.digits = 1}.Scaled(duration_shift_), false);
-    return FromRow([column = duration_, nanos_per_unit](RowId row) {
-      return Duration{Number(column->values.cells()[row], column->type.is_real) * nanos_per_unit};
-    });
+    return std::make_shared<ScaledDurations>(*duration_, nanos_per_unit);
   }
   if (end_ == nullptr) return nullptr;
   return FromRow([starts = &raw_starts(), ends = &end_->values.cells()](RowId row) {
@@ -228,12 +250,16 @@ void Timing::SetClocks() {
     files_.Read(batch, files.data());
     raw_starts().Read(batch, starts.data());
     if (lengths) lengths->Read({}, batch, durations.data());
-    for (size_t i = 0; i < batch.size(); ++i) {
-      if (starts[i].is_null()) continue;
-      FileClock& clock = workspace_.file(files[i].code()).clock;
-      clock.Observe(starts[i].integer());
-      clock.Observe(EndOf(starts[i].integer(), durations[i].integer()));
-      if (is_on_calendar_) clock.calendar_offset = 0;
+    for (size_t i = 0; i < batch.size();) {
+      const Cell file = files[i];
+      FileClock clock = workspace_.file(file.code()).clock;
+      for (; i < batch.size() && files[i] == file; ++i) {
+        if (starts[i].is_null()) continue;
+        clock.Observe(starts[i].integer());
+        clock.Observe(EndOf(starts[i].integer(), durations[i].integer()));
+      }
+      if (is_on_calendar_ && clock.has_times()) clock.calendar_offset = 0;
+      workspace_.file(file.code()).clock = clock;
     }
   }
 }

@@ -10,6 +10,12 @@ namespace {
 // Each open group lists its atoms, so very deep hierarchies cost atoms times depth when open.
 constexpr size_t kMaxListedAtoms = size_t{1} << 27;
 
+std::unexpected<Error> TooManyMemberships() {
+  return Fail(ErrorCode::kLimit, "Opening these groups passes the limit of ", kMaxListedAtoms,
+              " group memberships (distinct stacks times their depth). Open fewer levels, or "
+              "filter the rows.");
+}
+
 }  // namespace
 
 GroupTree::GroupTree(std::vector<std::shared_ptr<Grouping>> sides) : sides_(std::move(sides)) {
@@ -60,6 +66,9 @@ Status GroupTree::Split(NodeId id) {
 }
 
 Steps GroupTree::SplitAll() {
+  for (const auto& keys : levels_) {
+    if (keys->membership_count() > kMaxListedAtoms) co_return TooManyMemberships();
+  }
   std::vector<NodeId> pending = {kRootNode};
   for (size_t work = 0; !pending.empty();) {
     const NodeId id = pending.back();
@@ -77,34 +86,46 @@ Steps GroupTree::SplitAll() {
   co_return Status();
 }
 
-void GroupTree::ListMembers(NodeId parent, int level, uint32_t step, KeyIndex& labels,
-                            std::vector<Member>& members) const {
+std::vector<Cell> GroupTree::ListMembers(NodeId parent, int level, uint32_t step,
+                                         std::vector<Member>& members) const {
   const KeyLevel& keys = *levels_[level];
   const auto [tree, order] = keys.meaning().hierarchy;
-  std::vector<AtomId> last_member;  // By child.
   const Node& node = nodes_[parent];
+  // The parent's atoms agree on all the other keys, so they must differ in this one.
+  const bool are_distinct = level + 1 == level_count() && sides_.size() == 1 &&
+                            node.frame == kRootNode && !keys.is_path();
+  std::vector<Cell> labels;
+  KeyIndex children;
+  const auto add = [&](AtomId atom, Cell label) {
+    const uint32_t child =
+        are_distinct ? static_cast<uint32_t>(labels.size()) : children.Insert(label.integer());
+    if (child == labels.size()) labels.push_back(label);
+    members.push_back({atom, child});
+  };
   members.reserve(node.atom_count);
+  if (are_distinct) labels.reserve(node.atom_count);
   for (const AtomId atom : std::span(atoms_).subspan(node.first_atom, node.atom_count)) {
     const Cell value = keys.value(atom);
     if (!keys.is_path() || value.is_null()) {
-      members.push_back({atom, labels.Insert(value.integer())});
+      add(atom, value);
     } else if (order == PathOrder::kFlat) {
-      for (PathId path = value.code(); path != PathTree::kRoot; path = tree->parent(path)) {
-        const uint32_t child = labels.Insert(tree->label(path));
-        last_member.resize(labels.size(), KeyIndex::kAbsent);
-        if (std::exchange(last_member[child], atom) != atom) members.push_back({atom, child});
+      for (PathId path = keys.LastNewFrame(value.code()); path != PathTree::kRoot;
+           path = keys.LastNewFrame(tree->parent(path))) {
+        add(atom, Cell::Integer(tree->label(path)));
       }
     } else if (const uint32_t depth = tree->depth(value.code()); depth > step) {
       const uint32_t wanted = order == PathOrder::kInverted ? depth - step : step + 1;
-      members.push_back({atom, labels.Insert(tree->label(tree->Ancestor(value.code(), wanted)))});
+      add(atom, Cell::Integer(tree->label(tree->Ancestor(value.code(), wanted))));
     }
   }
+  return labels;
 }
 
 Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
-  KeyIndex labels;
+  const KeyLevel& keys = *levels_[level];
+  if (!keys.nests() && keys.membership_count() > kMaxListedAtoms) return TooManyMemberships();
   std::vector<Member> members;
-  ListMembers(parent, level, step, labels, members);
+  const std::vector<Cell> labels = ListMembers(parent, level, step, members);
   const Node above = nodes_[parent];
   std::vector<uint32_t> ends(labels.size());
   for (const Member& member : members) ++ends[member.child];
@@ -112,10 +133,7 @@ Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
 
   // An only child with all its parent's atoms shares the parent's list.
   if (labels.size() > 1 || members.size() != above.atom_count) {
-    if (atoms_.size() + members.size() > kMaxListedAtoms) {
-      return Fail(ErrorCode::kLimit, "Opening these groups passes the limit of ", kMaxListedAtoms,
-                  " group memberships. Open fewer levels, or filter the rows.");
-    }
+    if (atoms_.size() + members.size() > kMaxListedAtoms) return TooManyMemberships();
     std::exclusive_scan(ends.begin(), ends.end(), starts.begin(), atoms_.size());
     atoms_.resize(atoms_.size() + members.size());
     ends = starts;
@@ -124,15 +142,16 @@ Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
     ends[0] += above.first_atom;
   }
 
+  if (labels.size() > nodes_.capacity()) nodes_.reserve(nodes_.size() + labels.size());
   for (uint32_t index = 0; index < labels.size(); ++index) {
-    Node child{.key = Cell::Integer(labels[index]),
+    Node child{.key = labels[index],
                .parent = parent,
                .frame = above.frame,
                .first_atom = starts[index],
                .atom_count = ends[index] - starts[index],
                .depth = above.depth + 1,
                .level = static_cast<int16_t>(level)};
-    if (levels_[level]->is_path() && !child.key.is_null()) {
+    if (keys.is_path() && !child.key.is_null()) {
       const PathId path_above = step == 0 ? PathTree::kRoot : above.key.code();
       child.key = Cell::Integer(frame_paths_[level]->Child(path_above, child.key.code()));
       child.frame = size();

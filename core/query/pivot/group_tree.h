@@ -83,8 +83,9 @@ class GroupTree final : public GroupSource {
 
   // `step` is how many of the level's frames lie above the children.
   Status AddChildren(NodeId parent, int level, uint32_t step);
-  void ListMembers(NodeId parent, int level, uint32_t step, KeyIndex& labels,
-                   std::vector<Member>& members) const;
+  // Returns the label of each child.
+  std::vector<Cell> ListMembers(NodeId parent, int level, uint32_t step,
+                                std::vector<Member>& members) const;
   void Summarize(Node& node) const;
   [[nodiscard]] uint32_t StepOf(const Node& frame) const;
   [[nodiscard]] bool EndsAt(AtomId atom, const Node& frame) const;

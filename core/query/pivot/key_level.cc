@@ -1,12 +1,54 @@
 #include "core/query/pivot/key_level.h"
 
+#include <utility>
+
 namespace tracepivot {
 
 KeyLevel::KeyLevel(std::span<const AtomKeys* const> sides) : meaning_(sides.front()->meaning) {
   if (sides.size() == 1) {
     values_ = sides.front()->values;
-    return;
+  } else {
+    Recode(sides);
   }
+  membership_count_ = values_.size();
+  if (!is_path()) return;
+  const std::vector<uint32_t> frame_counts = nests() ? std::vector<uint32_t>() : FindNewFrames();
+  for (const Cell path : values_) {
+    if (path.is_null()) continue;
+    const PathTree& tree = *meaning_.hierarchy.tree;
+    membership_count_ += (nests() ? tree.depth(path.code()) : frame_counts[path.code()]) - 1;
+  }
+}
+
+std::vector<uint32_t> KeyLevel::FindNewFrames() {
+  const PathTree& tree = *meaning_.hierarchy.tree;
+  constexpr PathId kNone = PathTree::kRoot;
+  std::vector<PathId> unvisited_child(tree.size(), kNone);
+  std::vector<PathId> next_sibling(tree.size(), kNone);
+  for (PathId node = 1; node < tree.size(); ++node) {
+    next_sibling[node] = std::exchange(unvisited_child[tree.parent(node)], node);
+  }
+
+  last_new_frames_.assign(tree.size(), PathTree::kRoot);
+  std::vector<uint32_t> frame_counts(tree.size());
+  std::vector<uint32_t> uses_above(tree.labels().size());
+  for (PathId at = PathTree::kRoot; at != PathTree::kRoot || unvisited_child[at] != kNone;) {
+    const PathId child = unvisited_child[at];
+    if (child == kNone) {
+      --uses_above[tree.label(at)];
+      at = tree.parent(at);
+      continue;
+    }
+    unvisited_child[at] = next_sibling[child];
+    const bool is_new = uses_above[tree.label(child)]++ == 0;
+    last_new_frames_[child] = is_new ? child : last_new_frames_[at];
+    frame_counts[child] = frame_counts[at] + (is_new ? 1 : 0);
+    at = child;
+  }
+  return frame_counts;
+}
+
+void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
   const ValueType main = meaning_.type;
   const ValueType other = sides.back()->meaning.type;
   if (main == kPathType && other == kPathType) {

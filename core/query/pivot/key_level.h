@@ -27,11 +27,22 @@ class KeyLevel {
     return is_path() && meaning_.hierarchy.order != PathOrder::kFlat;
   }
 
+  // Of a flat level: the longest prefix of a path whose last frame does not recur in it. Walking up
+  // through these meets each distinct frame once, however deep the recursion.
+  [[nodiscard]] PathId LastNewFrame(PathId path) const { return last_new_frames_[path]; }
+  // How many groups of this level hold an atom, added over the atoms.
+  [[nodiscard]] uint64_t membership_count() const { return membership_count_; }
+
  private:
+  void Recode(std::span<const AtomKeys* const> sides);
   void AddPaths(const AtomKeys& side);
+  // Returns how many distinct frames each path has.
+  std::vector<uint32_t> FindNewFrames();
 
   Meaning meaning_;
   std::vector<Cell> values_;
+  std::vector<PathId> last_new_frames_;
+  uint64_t membership_count_ = 0;
   StringPool texts_;
   PathTree paths_{texts_};
 };
