@@ -1,7 +1,7 @@
 // npm's `prepare` hook: builds dist/ when the package is packed, or installed from git or a folder.
 
-import { existsSync, realpathSync } from 'node:fs';
-import { sep } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { buildAll } from './lib/build.js';
 import { root } from './lib/paths.js';
 import { main } from './lib/run.js';
@@ -14,4 +14,19 @@ const installsOwnDependencies =
   existsSync(caller) &&
   (realpathSync(caller) + sep).startsWith(root + sep);
 
+/**
+ * For `npm install --global git+...`, npm first installs in its temporary clone, also globally. That
+ * leaves a link to the clone where the package belongs, so the package would vanish with the clone.
+ */
+function undoLinkToClone() {
+  const { npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: isInnerInstall } = process.env;
+  if (global !== 'true' || !prefix || isInnerInstall) return;
+  const place = join(prefix, 'lib', 'node_modules', 'tracepivot');
+  const isLink = existsSync(place) && lstatSync(place).isSymbolicLink();
+  if (!isLink || realpathSync(place) !== root || !basename(root).startsWith('git-clone')) return;
+  unlinkSync(place);
+  mkdirSync(place);
+}
+
 if (!installsOwnDependencies) await main(buildAll);
+undoLinkToClone();

@@ -20,7 +20,12 @@ async function cloneInto(folder) {
 async function installFromGit(folder) {
   const project = join(folder, 'project');
   mkdirSync(project);
-  await installAndUse(project, [`git+${pathToFileURL(await cloneInto(folder)).href}`]);
+  const url = `git+${pathToFileURL(await cloneInto(folder)).href}`;
+  await installAndUse(project, [url]);
+
+  await run('npm', ['install', '--global', `--prefix=${folder}`, url], { cwd: folder });
+  const query = ['query', 'cache.csv', '--select', 'count()', '--format', 'csv'];
+  await expectOutput(project, [join(folder, 'bin', 'tracepivot'), ...query], 'count()\n2\n');
 }
 
 /**
