@@ -49,7 +49,7 @@ struct Dependencies {
 // Takes what AddColumn() returned, the names of columns, or Dependency values.
 template <typename... Columns>
 Dependencies<sizeof...(Columns)> DependsOn(const Columns&... columns) {
-  return {{Dependency{columns}...}};
+  return {{Dependency{columns}...}};  // NOLINT(*-slicing): an AddedColumn is meant as its name.
 }
 
 namespace internal {
