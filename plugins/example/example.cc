@@ -77,7 +77,7 @@ class ReadLogImporter final : public LineImporter {
  private:
   void ReadLine(const Line& line) override {
     std::string_view rest = Trim(line.text);
-    if (rest.empty() || rest.starts_with('#')) return;
+    if (rest.empty() || rest == kSignature) return;
     const std::optional<int64_t> start = ParseInteger(TakeWord(rest));
     const std::optional<int64_t> duration = ParseInteger(TakeWord(rest));
     const std::optional<int64_t> size = ParseInteger(TakeWord(rest));
