@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/scan/byte_search.h"
+#include "core/scan/words.h"
 #include "plugins/ftrace/html_importer.h"
 #include "plugins/ftrace/text_importer.h"
 
@@ -77,8 +78,8 @@ class ContainerImporter final : public Importer {
       return inner_->Feed(std::string_view(head_).substr(*start));
     }
     const std::string_view text = Trim(head_);
-    // Plain text may start with the task "<idle>" or "<...>".
-    if (text.starts_with('<') && !text.starts_with("<idle>") && !text.starts_with("<...>")) {
+    // Plain text may start with a task such as "<idle>-0" or "<unknown>-12".
+    if (text.starts_with('<') && !FirstWord(text).contains(">-")) {
       inner_ = std::make_unique<HtmlImporter>(context_);
     } else {
       inner_ = std::make_unique<TextImporter>(context_);

@@ -169,6 +169,11 @@ TEST(SystraceTest, GivesOffsetsInThePage) {
               ElementsAre(Concat(head.size())));
 }
 
+TEST(FtraceTest, TextThatStartsWithAnAngleBracketIsNoWebPage) {
+  const test::Imported trace(MakePlugin(), " <unknown>-200 [000] .... 0.09: irq_entry: irq=5\n");
+  EXPECT_THAT(trace.Rows("kernel_events", {"thread", "event"}), ElementsAre("<unknown>|irq_entry"));
+}
+
 TEST(FtraceTest, PresetsGroupByProcessOnlyIfOneIsKnown) {
   const auto first_key = [](std::string_view tgid) {
     const test::Imported trace(
