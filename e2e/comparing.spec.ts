@@ -26,6 +26,9 @@ test('a planted regression between two runs with different PIDs', async ({ app, 
   await expect(app.line('GC')).toContainText('new');
   await expect(app.line('Paint')).toContainText('gone');
 
+  await app.chooseInHeader('Self time', 'Aggregate', 'Max');
+  await expect(worst).toContainText(/Layout.*10\.00 ms\s*40\.00 ms\s*\+30\.00 ms\s*\+300\.0%/s);
+
   await app.showView('By process');
   await expect(app.line('Renderer')).toContainText('+31.00 ms'); // Layout and GC, less Paint.
   await app.button('Undo').click();

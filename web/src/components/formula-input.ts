@@ -220,8 +220,13 @@ export class FormulaInput extends AnalysisComponent {
 
   #loadFunctions(): void {
     if (this.#functions.length > 0) return;
-    const { analysis } = this;
-    analysis.attempt(analysis.session.functions().then((all) => (this.#functions = all)));
+    const { analysis, value } = this;
+    const adopt = (functions: FunctionInfo[]) => {
+      this.#functions = functions;
+      // A busy engine may answer after the typing has begun.
+      if (this.value !== value && this.input.matches(':focus')) this.#suggest(false);
+    };
+    analysis.attempt(analysis.session.functions().then(adopt));
   }
 
   #onInput(event: Event): void {

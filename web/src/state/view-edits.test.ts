@@ -65,6 +65,22 @@ test('comparing a column and stopping again gives the view back', () => {
   expect(stopComparing(both, both.columns[2])).toEqual(compared);
 });
 
+test('the sides of a compared column change their value together, and their width alone', () => {
+  const before = { index: 1, sortIndex: null };
+  const changes = { aggregation: 'p95', unit: 'ms', width: 200 } as const;
+  const { columns, sort } = changeField(compareColumn(view, 1), 'columns', before, changes);
+  expect(columns.map(({ aggregation, unit, width }) => [aggregation, unit, width])).toEqual([
+    [undefined, undefined, undefined],
+    ['p95', 'ms', 200],
+    ['p95', 'ms', 90],
+    ['p95', 'ms', 90],
+    ['p95', undefined, 90],
+  ]);
+  expect(sort).toEqual([
+    { formula: 'duration', aggregation: 'p95', compare: 'after', descending: true },
+  ]);
+});
+
 test('the last key to be ungrouped becomes a column, so that the rows keep their names', () => {
   const one = removeField(view, 'groups', count);
   expect(one.columns).toEqual(view.columns);

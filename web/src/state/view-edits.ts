@@ -37,6 +37,13 @@ export function sameQuestion(preset: FullView, shown: FullView): boolean {
   return question(preset) === question(shown);
 }
 
+/** What the other sides of a compared column take over, so that they still measure the same. */
+function withSharedChanges(side: ViewColumn, changes: Partial<ViewColumn>): ViewColumn {
+  const { width, hidden, bar } = side;
+  const unit = side.compare === 'change_percent' ? { unit: side.unit } : {};
+  return { ...side, ...changes, width, hidden, bar, ...unit };
+}
+
 /** A change to `undefined` removes that setting. */
 export function changeField(
   view: FullView,
@@ -47,10 +54,17 @@ export function changeField(
   const old = view[list][info.index];
   if (!old) return view;
   const field = { ...old, ...changes };
+  const isSide = ({ compare, ...other }: Field) =>
+    !!compare && !!old.compare && sameValue({ ...other, compare: old.compare }, old);
   const sort = view.sort.map((entry, index) =>
-    index === info.sortIndex ? { ...entry, ...valueOf(field) } : entry,
+    index === info.sortIndex || isSide(entry)
+      ? { ...entry, ...valueOf(field), compare: entry.compare }
+      : entry,
   );
-  return { ...view, [list]: view[list].with(info.index, field), sort };
+  const fields = view[list].map((other) =>
+    isSide(other) ? withSharedChanges(other, changes) : other,
+  );
+  return { ...view, [list]: fields.with(info.index, field), sort };
 }
 
 export function removeField(view: FullView, list: FieldList, info: FieldInfo): FullView {
