@@ -76,6 +76,13 @@ test('the editor completes columns, variants and functions', async ({ app }) => 
     await formula.press('Tab');
   }
   await expect(formula).toHaveValue('median(duration@clipped');
+
+  // Leaving a half-typed name shows its fault, which must not move the button from under the click.
+  await formula.fill('dur');
+  await expect(app.dialog.getByText(/There is no column/)).toBeAttached();
+  await expect(app.alert).toHaveCount(0);
+  await app.button('Cancel').click();
+  await expect(app.dialog).toHaveCount(0);
 });
 
 test('a column of the user has modes and toggles made of formulas', async ({ app }) => {
@@ -88,8 +95,9 @@ test('a column of the user has modes and toggles made of formulas', async ({ app
     await app.dialog.getByLabel('Mode name').nth(at).fill(name);
     await app.dialog.getByLabel('Mode formula').nth(at).fill(formula);
   }
+  await expect(app.alert).toContainText('pid_like');
   await app.button('Add').click();
-  await expect(app.alert.first()).toContainText('pid_like');
+  await expect(app.alert).toHaveCount(2);
   await app.dialog.getByLabel('Mode formula').first().fill('distinct(name)');
   await app.button('Add toggle').last().click();
   await app.dialog.getByLabel('Toggle name').fill('doubled');

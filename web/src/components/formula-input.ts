@@ -58,6 +58,9 @@ export class FormulaInput extends AnalysisComponent {
         margin-top: 4px;
         font-size: 12px;
         overflow-wrap: anywhere;
+        &.early {
+          visibility: hidden;
+        }
         button {
           height: 22px;
           color: var(--tracepivot-text);
@@ -145,11 +148,14 @@ export class FormulaInput extends AnalysisComponent {
 
   protected override render() {
     const items = this.completions?.items ?? [];
-    // A name that is still being typed is not a fault yet.
-    const fault = items.length > 0 ? null : this.fault;
+    const { fault } = this;
+    // A name that is still being typed is not a fault yet. The message keeps its room, though: if
+    // it took that on blur, it would move the button that is being clicked.
+    const isTyping = items.length > 0;
     const location = fault?.location?.formula.startsWith(this.value) ? fault.location : null;
     const [before, wrong, after] = location ? splitAtFault(this.value, location) : ['', '', ''];
-    const underlay = location ? html`${before}<u>${wrong || ' '}</u>${after}` : nothing;
+    const underlay =
+      location && !isTyping ? html`${before}<u>${wrong || ' '}</u>${after}` : nothing;
     const suggestion = location?.suggestion ?? '';
     return html`
       <div class="editor">
@@ -161,7 +167,7 @@ export class FormulaInput extends AnalysisComponent {
           placeholder=${this.placeholder}
           aria-label=${this.label}
           aria-autocomplete="list"
-          aria-invalid=${fault !== null}
+          aria-invalid=${fault !== null && !isTyping}
           aria-expanded=${items.length > 0}
           aria-controls=${items.length > 0 ? this.#listId : nothing}
           aria-activedescendant=${items[this.active] ? `${this.#listId}-${this.active}` : nothing}
@@ -177,7 +183,7 @@ export class FormulaInput extends AnalysisComponent {
       ${items.length > 0 ? this.#renderCompletions(items) : nothing}
       ${
         fault
-          ? html`<div class="fault error" role="alert">
+          ? html`<div class="fault error ${isTyping ? 'early' : ''}" role="alert">
               <span>${messageText(location ? withoutPosition(fault.message) : fault.message)}</span>
               <button
                 type="button"
