@@ -24,7 +24,16 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await app.choose('Aggregate');
     await expectNoViolations(page);
 
-    await app.press('Tab', 'a');
+    await app.press('Tab');
+    for (const name of ['Lanes', 'Flame graph']) {
+      await page.getByRole('tab', { name }).click();
+      await expect(page.getByRole('application', { name })).toHaveAttribute('aria-busy', 'false');
+      await app.press('l', 'ArrowDown');
+      await expect(page.getByRole('tooltip')).toBeVisible();
+      await expectNoViolations(page);
+    }
+
+    await app.press('Escape', 'a');
     await app.dialog.getByRole('combobox', { name: 'Formula' }).pressSequentially('dur');
     await expectNoViolations(page);
   });
