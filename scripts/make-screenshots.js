@@ -57,6 +57,31 @@ async function takePictures(page) {
   await page.mouse.move(0, 0);
   const grid = await page.getByRole('treegrid').boundingBox();
   await save('compare.png', grid && { ...grid, width: 784, height: 408 });
+
+  /** @param {string} name */
+  const saveChart = async (name) => {
+    await page.locator('[role=application][aria-busy=false]').waitFor();
+    await save(name, await page.locator('tp-charts').boundingBox());
+  };
+  await page.goto(new URL(page.url()).origin);
+  await click('Try a sample trace');
+  await page.locator('[role=application][aria-busy=false]').waitFor();
+  await page.mouse.move(500, 160);
+  await page.mouse.down();
+  await page.mouse.move(800, 160);
+  await page.mouse.up();
+  await page.mouse.move(640, 120);
+  await saveChart('timeline.png');
+
+  await click('Zoom in');
+  await page.getByRole('tab', { name: 'Lanes' }).click();
+  await saveChart('lanes.png');
+
+  await click('Clear the range');
+  await click('Call tree');
+  await click(/^Colour/);
+  await page.getByRole('menuitemradio', { name: 'On CPU' }).click();
+  await saveChart('flame-graph.png');
 }
 
 await main(async () => {
