@@ -78,15 +78,15 @@ function firstRow(done) {
  * @param {Caps} caps
  */
 function check(test, folder, caps) {
-  const opened = query(folder, [], caps);
+  const done = query(folder, test.query ?? [], caps);
   if (test.limit) {
-    if (test.limit.test(opened.stderr)) return;
-    throw new ScriptError(`It did not name the limit: ${opened.stderr.slice(0, 500)}`);
+    if (test.limit.test(done.stderr)) return;
+    throw new ScriptError(`It did not name the limit: ${done.stderr.slice(0, 500)}`);
   }
-  firstRow(opened);
-  const row = firstRow(query(folder, test.query ?? [], caps));
+  const row = firstRow(done);
   const wanted = JSON.stringify(test.row);
   if (row !== wanted) throw new ScriptError(`Expected ${wanted}, but got ${row.slice(0, 200)}.`);
+  firstRow(query(folder, [], caps));
   for (const preset of test.presets ?? []) firstRow(query(folder, ['--preset', preset], caps));
 }
 

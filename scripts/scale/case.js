@@ -8,9 +8,9 @@
  * @property {() => Content} content Of each file.
  * @property {number} [files] How many, if not one.
  * @property {string[]} [presets] To run beside the default one.
- * @property {string[]} [query] Arguments of `tracepivot query`, whose first row must be `row`.
- * @property {(string | number)[]} [row]
- * @property {RegExp} [limit] What the command must say about a limit that the input is past.
+ * @property {string[]} [query] Arguments of `tracepivot query`.
+ * @property {(string | number)[]} [row] The first that this query must print.
+ * @property {RegExp} [limit] Or else what it must say about the limit that it is past.
  */
 
 export const MILLION = 1_000_000;

@@ -30,7 +30,6 @@ const SLICES = [
   {
     name: 'chrome-depth',
     content: () => trace(DEPTH, (i) => ({ ph: 'X', name: `f${i}`, ts: i, dur: (DEPTH - i) * 2 })),
-    presets: ['Call tree', 'Bottom-up'],
     query: ['--where', "stack contains 'f99998'", ...select('count()', 'max(depth)')],
     row: [2, DEPTH - 1],
   },
@@ -126,13 +125,17 @@ const SAMPLES = [
     name: 'cpuprofile-depth',
     content: () => {
       const node = (/** @type {number} */ i) =>
-        JSON.stringify({ id: i, callFrame: { functionName: `f${i}` }, parent: i ? i - 1 : null });
+        JSON.stringify({
+          id: i,
+          callFrame: { functionName: `f${i % 7}` },
+          parent: i ? i - 1 : null,
+        });
       return inTurn(
         `{"nodes":[${joined(DEPTH, node)}],"startTime":0,"endTime":${DEPTH + 1},`,
         `"samples":[${joined(DEPTH, String)}],"timeDeltas":[${joined(DEPTH, () => '1')}]}`,
       );
     },
-    presets: STACK_PRESETS,
+    presets: ['Inclusive functions'],
     query: ['--group', 'stack@functions', ...select('weight'), '--sort', 'weight:desc'],
     row: ['f0', DEPTH * 1000],
   },

@@ -31,6 +31,12 @@ export const PAST_LIMITS = [
     limit: /10,000 .*keys/,
   },
   {
+    name: 'whole-call-tree',
+    content: () => trace(100_000, (i) => ({ ph: 'B', name: `f${i}`, ts: i })),
+    query: ['--preset', 'Call tree'],
+    limit: /limit of [\d,]+ group memberships/,
+  },
+  {
     name: 'line-length',
     content: () => inTurn('a;b 1\na;b;c 2\n', mebibytes(100), ' 1\n'),
     limit: /limit of 64 MiB/,
