@@ -18,6 +18,8 @@ constexpr uint32_t kLinesInPiece = 2048;
 constexpr uint32_t kLinesMeasured = 1000;
 constexpr size_t kMaxPaddedWidth = 80;
 
+bool IsRaw(TextFormat format) { return format == TextFormat::kCsv || format == TextFormat::kJson; }
+
 std::string Escape(std::string_view text, TextFormat format) {
   if (format == TextFormat::kCsv) return EscapeForCsv(text);
   if (format == TextFormat::kMarkdown) return EscapeForMarkdown(text);
@@ -83,7 +85,7 @@ Result<std::string> Exporter::Next() {
 void Exporter::MeasureColumns() {
   const std::vector<PageColumn> sample = result_->ReadFormatted(0, kLinesMeasured);
   for (size_t column = 0; column < sample.size(); ++column) {
-    size_t width = CountCodePoints(Escape(result_->columns[column].name, format_));
+    size_t width = CountCodePoints(Escape(result_->columns[column].heading, format_));
     for (const std::string& text : sample[column].text) {
       width = std::max(width, CountCodePoints(Escape(text, format_)));
     }
@@ -95,7 +97,7 @@ void Exporter::WriteHeader(std::string& out) const {
   std::vector<std::string> names;
   std::vector<std::string> rules;
   for (const FlatResult::Column& column : result_->columns) {
-    names.push_back(Escape(column.name, format_));
+    names.push_back(Escape(IsRaw(format_) ? column.name : column.heading, format_));
     if (format_ == TextFormat::kTable) rules.emplace_back(widths_[rules.size()], '-');
     if (format_ == TextFormat::kMarkdown)
       rules.emplace_back(column.type.is_numeric() ? "---:" : "---");
@@ -109,7 +111,7 @@ void Exporter::WriteHeader(std::string& out) const {
 }
 
 void Exporter::WriteLines(uint32_t count, std::string& out) {
-  const bool is_raw = format_ == TextFormat::kCsv || format_ == TextFormat::kJson;
+  const bool is_raw = IsRaw(format_);
   const auto raw = is_raw ? result_->Read(next_line_, count) : std::vector<ColumnData>();
   const auto shown = is_raw ? std::vector<PageColumn>() : result_->ReadFormatted(next_line_, count);
   std::vector<std::string> cells(result_->columns.size());

@@ -102,6 +102,12 @@ Steps Session::ComputeView(std::string view_json, ViewResult& result) {
             .notices = plan.notices};
   for (const PlannedField& key : plan.keys) result.keys.push_back(key.info);
   for (const PlannedField& column : plan.columns) result.columns.push_back(column.info);
+  // The stages of a baseline that has been closed would keep all its memory.
+  if (current_ && current_->plan().is_compared() &&
+      current_->plan().names.baseline != plan.names.baseline &&
+      current_->plan().names.baseline != current_->plan().names.main) {
+    cache_->Clear();
+  }
   current_ = pivot;
   co_return Status();
 }

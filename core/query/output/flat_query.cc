@@ -4,11 +4,19 @@
 #include <utility>
 
 #include "core/query/output/page.h"
+#include "core/query/view/view_document.h"
 
 namespace tracepivot {
 namespace {
 
 enum Verdict : uint8_t { kFailed, kNew, kRemoved };
+
+std::string HeadingOf(const PlannedField& planned) {
+  const Field& field = planned.field;
+  if (field.label.empty()) return planned.info.name;
+  if (field.compare == Comparison::kNone) return field.label;
+  return Concat(field.label, " (", ComparisonName(field.compare), ")");
+}
 
 class FlatLines final : public FlatResult {
  public:
@@ -65,12 +73,13 @@ class FlatLines final : public FlatResult {
 
   void Describe() {
     for (const PlannedField& key : plan_.keys) {
-      columns.push_back({key.info.name, tree_->KeyMeaning(static_cast<int>(key.info.index)).type});
+      const ValueType type = tree_->KeyMeaning(static_cast<int>(key.info.index)).type;
+      columns.push_back({key.info.name, type, HeadingOf(key)});
     }
     for (const PlannedField& column : plan_.columns) {
-      columns.push_back({column.info.name, column.expr->type()});
+      columns.push_back({column.info.name, column.expr->type(), HeadingOf(column)});
     }
-    if (fail_if_) columns.push_back({"status", kTextType});
+    if (fail_if_) columns.push_back({"status", kTextType, "status"});
     for (const std::string_view name : {"failed", "new", "removed"}) verdict_names_.Intern(name);
     notices = plan_.notices;
   }
@@ -93,13 +102,13 @@ class FlatLines final : public FlatResult {
     co_await tree_->EvaluateInSteps(fail_if_, groups_, passes);
     for (size_t i = 0; i < groups_.size(); ++i) {
       const GroupTree::Node& node = (*tree_)[groups_[i]];
-      const bool is_new = plan_.is_compared() && !node.in_baseline;
+      const bool in_main = node.row_count > 0;
       if (passes[i].is_true()) {
         verdicts_[groups_[i]] = kFailed;
         ++failed_count;
-      } else if (groups_[i] != kRootNode && (is_new || node.row_count == 0)) {
-        verdicts_[groups_[i]] = is_new ? kNew : kRemoved;
-        ++(is_new ? new_count : removed_count);
+      } else if (plan_.is_compared() && in_main != node.in_baseline) {
+        verdicts_[groups_[i]] = in_main ? kNew : kRemoved;
+        ++(in_main ? new_count : removed_count);
       }
     }
     std::erase_if(groups_, [this](NodeId group) { return !verdicts_.contains(group); });

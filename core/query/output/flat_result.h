@@ -24,6 +24,7 @@ class FlatResult {
   struct Column {
     std::string name;
     ValueType type;
+    std::string heading;  // For people: the label that the view gave it, or else the name.
   };
 
   virtual ~FlatResult() = default;

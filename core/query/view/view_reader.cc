@@ -226,6 +226,7 @@ Result<View> ParseView(std::string_view json) {
                 ". Update Tracepivot to open it.");
   }
   if (version != kViewVersion) at["version"].Refuse(Concat("must be ", kViewVersion));
+  static_cast<void>(at["$schema"].Text());  // For editors.
   at.ExpectObject({"$schema", "version", "table", "definitions", "groups", "columns", "filter",
                    "having", "sort", "range", "baselineRange", "focus", "expansion", "chart"});
 
