@@ -1,0 +1,59 @@
+// Carries out the commands of a transcript: a text in which each line that starts with `$ ` is a
+// command, and the lines after it are what the command must print.
+//
+//   cat NAME               Makes a file of the lines after it. Other names are real paths
+//   query [FILE] FLAG...   As on the command line, but CSV by default
+//   totals [FILE] FLAG...  Evaluates what stands before ` => ` in each line after it
+//   set [FILE] FLAG...     Sets the view, and prints its lines
+//
+// A file starts a new session. The other commands ask that session, and are named after its calls:
+// describe, view, explain LINE COLUMN, details ROW, filter LINE COLUMN [exclude], drill LINE, find
+// TEXT AFTER, hottest LINE, flame MIN_SHARE [KEY...], lanes PIXELS, series BUCKETS, check USE
+// FORMULA, and comparison.
+
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/engine/session.h"
+
+namespace tracepivot::test {
+
+class Shell {
+ public:
+  using Words = std::vector<std::string>;
+
+  // `following` is the lines after the command. A failure is printed too.
+  std::string Run(const Words& command, const std::string& following);
+
+ private:
+  struct Request {
+    View view;
+    FlatOptions options;
+    std::string format = "csv";
+  };
+
+  Result<std::string> Dispatch(const Words& command, const std::string& following);
+  // Opens a new session, if the words name files.
+  Result<Request> Parse(std::span<const std::string> words);
+  Status ApplyFlag(const std::string& flag, const std::string& value, Request& request);
+  Result<std::shared_ptr<DataSet>> OpenFiles(const Words& names);
+  Result<std::string> Query(const Request& request);
+  std::string Totals(Request request, const std::string& lines);
+
+  std::map<std::string, std::string> files_;
+  std::shared_ptr<DataSet> data_;
+  std::unique_ptr<Session> session_;
+  ViewResult current_;
+};
+
+// Splits a text at line ends, which are dropped.
+std::vector<std::string> LinesOf(const std::string& text);
+
+// Splits a command at spaces, with a POSIX shell's quotes.
+Shell::Words WordsOf(const std::string& command);
+
+}  // namespace tracepivot::test
