@@ -20,7 +20,9 @@ function commandsIn(text: string) {
     });
 }
 
-for (const page of ['command-line.md', 'comparing.md', 'api.md', 'plugins.md']) {
+const PAGES = ['command-line', 'comparing', 'api', 'plugins', 'formulas', 'views'];
+
+for (const page of PAGES.map((name) => `${name}.md`)) {
   test(`the commands in ${page} print what it says`, async ({ writeInput }, testInfo) => {
     const text = readDoc(page);
     for (const [, name = ''] of text.matchAll(/<!-- example: (\S+) -->/g)) {
