@@ -7,7 +7,7 @@ target_link_libraries(properties PRIVATE core_engine core_trace)
 if(EMSCRIPTEN)
   # The libraries are the optimised ones that ship. The link only has to be quick.
   target_compile_options(properties PRIVATE -O1)
-  target_link_options(properties PRIVATE -O0 -sENVIRONMENT=node -sALLOW_MEMORY_GROWTH
+  target_link_options(properties PRIVATE -O1 -sENVIRONMENT=node -sALLOW_MEMORY_GROWTH
                       -sSTACK_SIZE=4MB -sEXIT_RUNTIME)
   set_target_properties(properties PROPERTIES SUFFIX ".cjs" CXX_LINKER_LAUNCHER "")
 else()

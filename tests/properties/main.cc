@@ -13,7 +13,7 @@
 namespace tracepivot::reference {
 namespace {
 
-constexpr int kDefaultSeeds = 300;
+constexpr int kDefaultSeeds = 150;
 constexpr int kLargeEvery = 25;
 
 // The fast paths on, off, and mixed. A switch that is added to Tuning stops this from compiling

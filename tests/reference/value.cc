@@ -54,7 +54,9 @@ int Compare(const Value& a, const Value& b) {
   if (a.type == Value::Type::kText) return std::clamp(CompareNatural(a.text, b.text), -1, 1);
   const auto order = [](auto x, auto y) { return static_cast<int>(x > y) - (x < y); };
   if (a.is_integer() && b.is_integer()) return order(a.integer, b.integer);
-  return order(a.number(), b.number());
+  // A long double holds every integer and every real.
+  return order(static_cast<long double>(a.integer) + a.real,
+               static_cast<long double>(b.integer) + b.real);
 }
 
 bool Agree(const Value& a, const Value& b) {

@@ -27,6 +27,11 @@ std::string Abbreviate(const ExprPtr& expr) {
   });
 }
 
+bool IsAmount(const Expr& expr) {
+  if (expr.op == Op::kSelf || expr.op == Op::kCast) return IsAmount(*expr.args[0]);
+  return IsAdditive(expr) || expr.aggregate == AggregateOp::kCovered;
+}
+
 void AddDetail(FieldInfo& info, std::string_view detail) {
   info.detail += Concat(info.detail.empty() ? "" : " · ", detail);
 }
@@ -211,8 +216,7 @@ Status FieldPlanner::Compare(PlannedField& planned) {
   if (planned.is_signed) {
     TP_ASSIGN_OR_RETURN(planned.expr, make.Apply("-", {after, before}));
     // An amount that only one side has was gained or lost in full.
-    const bool is_amount = IsAdditive(*after) || after->aggregate == AggregateOp::kCovered;
-    if (is_amount && can_compare) {
+    if (IsAmount(*after) && can_compare) {
       TP_ASSIGN_OR_RETURN(const ExprPtr lost, make.Apply("negate", {before}));
       TP_ASSIGN_OR_RETURN(planned.expr, make.Apply("coalesce", {planned.expr, after, lost}));
     }

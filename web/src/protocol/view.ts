@@ -36,7 +36,7 @@ export interface Field {
   variant?: string;
   /** For a formula that is one column, in place of its configured aggregation. */
   aggregation?: Aggregation;
-  /** Which side of a comparison to show. Without a baseline it is ignored, with a notice. */
+  /** Which side of a comparison to show. Without a baseline only `after` has values. */
   compare?: Comparison;
 }
 
