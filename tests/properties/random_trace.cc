@@ -1,6 +1,7 @@
 #include "tests/properties/random_trace.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -12,8 +13,10 @@ namespace {
 
 class TraceMaker {
  public:
-  TraceMaker(Random& random, const TraceShape& shape)
-      : random_(random), shape_(shape), null_percent_(random.OneOf({0, 10, 10, 60})) {}
+  TraceMaker(Random& random, const TraceShape& shape) : random_(random), shape_(shape) {
+    // Storage and sums have paths of their own for columns with no nulls, and with little else.
+    for (int& percent : null_percents_) percent = random.OneOf({0, 0, 10, 10, 10, 60, 99});
+  }
 
   Trace Make() {
     // The first row makes the trace as long as it says.
@@ -38,24 +41,26 @@ class TraceMaker {
     return Concat(random_.OneOf({"f", "f", "g"}), random_.Below(shape_.name_count),
                   random_.Percent(10) ? "<int>" : "");
   }
-  Value OrNull(Value value) { return random_.Percent(null_percent_) ? Value() : value; }
+  bool IsNull(size_t column) { return random_.Percent(null_percents_[column]); }
 
   Row NewRow() {
     Row row{.name = Name(),
             .pid = random_.Between(1, 3),
             .tid = random_.Between(10, 9 + shape_.thread_count)};
-    row.hits = OrNull(Integer(random_.Between(-3, 20)));
-    row.lookups = OrNull(Integer(random_.Percent(30) ? 0 : random_.Between(1, 30)));
-    row.huge = OrNull(Integer((int64_t{random_.Between(-2, 3)} << 61) + random_.Below(9) + 1));
-    row.level = OrNull(Real(random_.Between(-8, 40) / 4.0));
-    row.tag =
-        OrNull(Text(random_.OneOf({"7", "12", "a3", "A3", "a10", "x/y", "x/y/z", "it's", ""})));
-    row.ok = OrNull(Boolean(random_.Percent(60)));
+    row.hits = IsNull(0) ? Value() : Integer(random_.Between(-3, 20));
+    row.lookups = IsNull(1) ? Value() : Integer(random_.Percent(30) ? 0 : random_.Between(1, 30));
+    row.huge = IsNull(2) ? Value()
+                         : Integer((int64_t{random_.Between(-2, 3)} << 61) + random_.Below(9) + 1);
+    row.level = IsNull(3) ? Value() : Real(random_.Between(-8, 40) / 4.0);
+    row.tag = IsNull(4)
+                  ? Value()
+                  : Text(random_.OneOf({"7", "12", "a3", "A3", "a10", "x/y", "x/y/z", "it's", ""}));
+    row.ok = IsNull(5) ? Value() : Boolean(random_.Percent(60));
     for (int depth = random_.Below(3); depth > 0; --depth) {
       row.folder.emplace_back(random_.OneOf({"src", "lib", "f0"}));
     }
     if (!rows_.empty() && random_.Percent(80)) row.stack = random_.OneOf(rows_).stack;
-    if (row.stack.size() > 5 || random_.Percent(null_percent_)) {
+    if (row.stack.size() > 5 || IsNull(6)) {
       row.stack.clear();
     } else {
       row.stack.push_back(row.name);
@@ -93,7 +98,7 @@ class TraceMaker {
 
   Random& random_;
   const TraceShape& shape_;
-  int null_percent_;
+  std::array<int, 7> null_percents_{};
   std::vector<Row> rows_;
   std::set<std::tuple<int64_t, int64_t, int64_t, int64_t>> taken_;
 };
