@@ -23,6 +23,9 @@ target_link_options(
   # A strict Content Security Policy forbids eval.
   -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH
+  # Each growth takes milliseconds, while pages that are never touched cost nothing.
+  -sMEMORY_GROWTH_GEOMETRIC_STEP=1
+  -sMEMORY_GROWTH_GEOMETRIC_CAP=256MB
   -sMAXIMUM_MEMORY=4GB
   # Formulas and view documents are parsed recursively, to a stated depth.
   -sSTACK_SIZE=4MB

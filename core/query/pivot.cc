@@ -54,13 +54,12 @@ Result<Pivot::Openness> Pivot::ResolveExpansion() {
   return chosen;
 }
 
-bool Pivot::IsOpen(NodeId group, const Openness& chosen) const {
-  if (group == kRootNode) return true;
+bool Pivot::IsOpen(NodeId group, uint32_t depth, const Openness& chosen) const {
   if (const auto found = chosen.find(group); found != chosen.end()) {
     return found->second && (tree_->HasChildren(group) || (*tree_)[group].row_count > 0);
   }
   // Rows are listed only on request: there may be millions.
-  return (*tree_)[group].depth < plan_.view.expansion.depth && tree_->HasChildren(group);
+  return depth < plan_.view.expansion.depth && tree_->HasChildren(group);
 }
 
 Steps Pivot::OpenGroups(const Openness& chosen, const Pivot* lender) {
@@ -68,8 +67,9 @@ Steps Pivot::OpenGroups(const Openness& chosen, const Pivot* lender) {
     co_await order_->Open(open);
     std::vector<NodeId> next;
     for (const NodeId group : open) {
+      const uint32_t depth = (*tree_)[group].depth + 1;
       for (const NodeId child : order_->Children(group)) {
-        if (IsOpen(child, chosen)) next.push_back(child);
+        if (IsOpen(child, depth, chosen)) next.push_back(child);
       }
       if (tree_->HasChildren(group) || !tree_->IsInnermost(group)) continue;
       if (lender != nullptr && lender->row_lists_.contains(group)) {
@@ -89,6 +89,7 @@ void Pivot::LayOut(const Openness& chosen) {
   struct Unfinished {
     NodeId parent;
     uint32_t next_rank = 0;
+    bool last_was_closed = false;
   };
   AddEntry({.is_open = true});
   for (std::vector<Unfinished> path = {{kRootNode}}; !path.empty();) {
@@ -99,22 +100,19 @@ void Pivot::LayOut(const Openness& chosen) {
       path.pop_back();
       continue;
     }
-    const bool is_open = IsOpen(children[rank], chosen);
+    const bool is_open = IsOpen(children[rank], static_cast<uint32_t>(path.size()), chosen);
+    if (std::exchange(path.back().last_was_closed, !is_open) && !is_open) {
+      ++entries_.back().group_count;
+      ++line_count_;
+      continue;
+    }
     AddEntry({.group = children[rank], .rank = rank, .sibling_count = count, .is_open = is_open});
     if (is_open) path.push_back({children[rank]});
   }
 }
 
 void Pivot::AddEntry(const Line& line) {
-  const bool continues_run =
-      !line.is_open && !entries_.back().first.is_open &&
-      tree_->Parent(entries_.back().first.group) == tree_->Parent(line.group);
-  if (continues_run) {
-    ++entries_.back().group_count;
-  } else {
-    entries_.push_back({.first = line, .first_line = line_count_});
-  }
-  ++line_count_;
+  entries_.push_back({.first = line, .first_line = line_count_++});
   if (!line.is_open) return;
   if (const auto rows = row_lists_.find(line.group); rows != row_lists_.end()) {
     line_count_ += rows->second->size();

@@ -55,7 +55,7 @@ class Pivot {
   using Openness = HashMap<NodeId, bool>;
 
   [[nodiscard]] bool IsVariantSwitchFrom(const Pivot& previous) const;
-  [[nodiscard]] bool IsOpen(NodeId group, const Openness& chosen) const;
+  [[nodiscard]] bool IsOpen(NodeId group, uint32_t depth, const Openness& chosen) const;
   Result<Openness> ResolveExpansion();
   Steps OpenGroups(const Openness& chosen, const Pivot* lender);
   void LayOut(const Openness& chosen);

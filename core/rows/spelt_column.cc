@@ -5,6 +5,8 @@
 #include <ranges>
 #include <utility>
 
+#include "core/rows/short_numbers.h"
+
 namespace tracepivot::rows {
 namespace {
 
@@ -44,11 +46,28 @@ void SpeltColumn::Add(RowId row, std::string_view text, uint64_t offset) {
   AddNext(text, offset);
 }
 
+size_t SpeltColumn::AddShortNumbers(std::span<const std::string_view> texts) {
+  PlainNumber number = form_.NumberIn(Cell::Integer(0));
+  if (!ShortNumbers::CanRead(number)) return 0;
+  const ShortNumbers reader(number);
+  size_t count = 0;
+  Evidence evidence = 0;
+  for (; count < texts.size() && reader.Read(texts[count], number.digits); ++count) {
+    evidence |= EvidenceOf(number);
+    cells_.Append(number.digits);
+  }
+  segments_.back().evidence |= evidence;
+  added_ += static_cast<RowId>(count);
+  return count;
+}
+
 void SpeltColumn::AddAll(RowId first_row, std::span<const std::string_view> texts,
                          const uint64_t* offsets) {
   if (cells_.size() != first_row) cells_.Resize(first_row);
   if (!is_plainly_text_) {
     for (size_t i = 0; i < texts.size(); ++i) {
+      if (!form_.is_text() && !form_.is_date()) i += AddShortNumbers(texts.subspan(i));
+      if (i == texts.size()) break;
       if (texts[i].empty()) {
         cells_.Append(Cell::Null());
       } else {

@@ -92,6 +92,7 @@ class SpeltColumn {
   // Rows come in order, and those that are left out are null. `text` is valid UTF-8.
   void Add(RowId row, std::string_view text, uint64_t offset);
   // The same for at most kMaxBatch consecutive rows, and faster. Here an empty text is null.
+  // Eight bytes must be readable from the start of each text.
   void AddAll(RowId first_row, std::span<const std::string_view> texts, const uint64_t* offsets);
   // Takes back what was added for rows that could not be completed.
   void DropFrom(RowId row);
@@ -120,6 +121,8 @@ class SpeltColumn {
  private:
   void Append(Form form, int64_t value, Evidence evidence);
   void AddNext(std::string_view text, uint64_t offset);
+  // Takes texts for as long as they are short numbers of the present form. Returns how many.
+  size_t AddShortNumbers(std::span<const std::string_view> texts);
   void SwitchTo(Form form);
   [[nodiscard]] RowId RowOfStart(RowId index) const {
     return static_cast<RowId>(form_starts_[index].integer() >> Form::kBits);

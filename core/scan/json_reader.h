@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "core/scan/byte_block.h"
+#include "core/scan/eight_digits.h"
 #include "core/scan/json_keys.h"
 #include "core/scan/json_string.h"
 
@@ -226,10 +227,7 @@ inline JsonReader::Digits JsonReader::ReadDigits(const char* at) {
     uint64_t word = LoadDigits(at + digits.count);
     const uint32_t count = CountDigits(word);
     if (count == 0) return digits;
-    word <<= 64 - (8 * count);
-    word = ((word * ((10 << 8) + 1)) >> 8) & 0x00FF00FF00FF00FF;
-    word = ((word * ((100 << 16) + 1)) >> 16) & 0x0000FFFF0000FFFF;
-    word = (word * ((uint64_t{10'000} << 32) + 1)) >> 32;
+    word = ValueOfEightDigits(word << (64 - (8 * count)));
     digits = {(digits.value * kPowers[count]) + word, digits.count + count};
     if (count < 8) return digits;
   }

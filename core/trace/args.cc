@@ -17,6 +17,9 @@ constexpr uint32_t kNoColumn = ~uint32_t{0};
 // The grid and the details panel read fewer rows than this at once, and a query reads more.
 constexpr size_t kRowsWorthStoring = 512;
 
+constexpr Code kTextsThatMissTheCache = 2048;
+constexpr size_t kMostWaiting = 64;
+
 constexpr DiagnosticKind kTooManyKeys{
     "too_many_arg_keys", "A table keeps 10,000 different arg keys. Values of others were dropped."};
 
@@ -102,13 +105,48 @@ class ArgStore::Values final : public Projection {
 };
 
 RowId ArgStore::BeginList() {
-  if (tags_.size() != values_.size()) TrimToShortest({&tags_, &values_});
+  if (tags_.size() != values_.size()) {
+    InternWaiting();
+    TrimToShortest({&tags_, &values_});
+  }
   return tags_.size();
+}
+
+void ArgStore::AppendText(uint32_t column, std::string_view text) {
+  StringPool& texts = columns_[column].texts;
+  if (texts.size() < kTextsThatMissTheCache) return values_.Append(texts.Intern(text));
+  waiting_texts_ += text;
+  waiting_.push_back({column, values_.size(), waiting_texts_.size() - text.size(), text.size()});
+  values_.Append(Cell::Null());
+}
+
+void ArgStore::InternWaiting() {
+  std::vector<std::string_view> texts;
+  std::vector<Code> codes;
+  std::ranges::sort(waiting_, {},
+                    [](const Waiting& text) { return std::pair(text.column, text.entry); });
+  for (size_t first = 0; first < waiting_.size(); first += texts.size()) {
+    const uint32_t column = waiting_[first].column;
+    texts.clear();
+    for (size_t i = first; i < waiting_.size() && waiting_[i].column == column; ++i) {
+      texts.emplace_back(&waiting_texts_[waiting_[i].offset], waiting_[i].size);
+    }
+    codes.resize(texts.size());
+    columns_[column].texts.InternAll(texts, codes.data());
+    for (size_t i = 0; i < codes.size(); ++i) {
+      const RowId entry = waiting_[first + i].entry;
+      // Running out of memory may have left the last one without its entry.
+      if (entry < values_.size()) values_.Set(entry, Cell::Integer(codes[i]));
+    }
+  }
+  waiting_.clear();
+  waiting_texts_.clear();
 }
 
 Cell ArgStore::StoreItems(const ArgList& list, Diagnostics& diagnostics, uint64_t offset) {
   const RowId first = BeginList();
-  column_of_key_.resize(key_names_.size(), kNoColumn);
+  if (column_of_key_.size() < key_names_.size())
+    column_of_key_.resize(key_names_.size(), kNoColumn);
   for (const Arg& arg : list.items()) {
     uint32_t& index = column_of_key_[arg.key];
     if (index == kNoColumn) {
@@ -121,15 +159,23 @@ Cell ArgStore::StoreItems(const ArgList& list, Diagnostics& diagnostics, uint64_
     }
     Column& column = columns_[index];
     column.types |= BitOf(arg.type);
-    const bool is_text = arg.type == ArgType::kText;
     tags_.Append(Tag{index, arg.type, tags_.size() == first}.Pack());
-    values_.Append(is_text ? Cell::Integer(column.texts.Intern(list.text(arg))) : arg.value);
+    if (arg.type == ArgType::kText) {
+      AppendText(index, list.text(arg));
+    } else {
+      values_.Append(arg.value);
+    }
+    // While a chunk is open, setting its values is free.
+    if (waiting_.size() >= kMostWaiting || values_.size() % CellColumn::kChunkRows == 0) {
+      InternWaiting();
+    }
   }
   return tags_.size() == first ? Cell::Null() : Cell::Integer(tags_.size() - 1);
 }
 
 Cell ArgStore::Merge(Cell earlier, Cell later) {
   if (earlier.is_null() || later.is_null()) return later.is_null() ? earlier : later;
+  InternWaiting();
   const RowId first = BeginList();
   for (const RowId last : {earlier.code(), later.code()}) {
     RowId entry = last;
@@ -145,6 +191,7 @@ Cell ArgStore::Merge(Cell earlier, Cell later) {
 }
 
 void ArgStore::AddColumns(PluginTableBuilder& table, const CellColumn& lists) {
+  InternWaiting();
   std::vector<uint32_t> by_name(columns_.size());
   for (uint32_t index = 0; index < by_name.size(); ++index) by_name[index] = index;
   std::ranges::stable_sort(by_name, {},

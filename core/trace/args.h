@@ -89,9 +89,18 @@ class ArgStore {
     uint8_t types = 0;  // A bit for each ArgType that it holds.
     StringPool texts;
   };
+  // A text of a column that has many. Looking several up together hides their cache misses.
+  struct Waiting {
+    uint32_t column = 0;
+    RowId entry = 0;
+    size_t offset = 0;  // In `waiting_texts_`.
+    size_t size = 0;
+  };
 
   Cell StoreItems(const ArgList& list, Diagnostics& diagnostics, uint64_t offset);
   RowId BeginList();
+  void AppendText(uint32_t column, std::string_view text);
+  void InternWaiting();
 
   StringPool key_names_;
   std::vector<uint32_t> column_of_key_;
@@ -99,6 +108,8 @@ class ArgStore {
   // One entry for each value. A list is a run of entries, and is named by its last.
   CellColumn tags_;
   CellColumn values_;
+  std::vector<Waiting> waiting_;  // Their values are null until then.
+  std::string waiting_texts_;
 };
 
 }  // namespace tracepivot

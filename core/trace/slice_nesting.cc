@@ -17,7 +17,13 @@ struct OpenSlice {
 }  // namespace
 
 RowGroups SliceNesting::GroupByLane() const {
-  return {rows_.size(), rows_.lane_count, [this](RowId row) { return rows_.lane[row].code(); }};
+  // RowGroups asks for the rows in order.
+  std::vector<Cell> lanes(kBatchSize);
+  const RowBatch all(0, rows_.size());
+  return {rows_.size(), rows_.lane_count, [&](RowId row) {
+            if (row % kBatchSize == 0) rows_.lane.Read(all.Slice(row, kBatchSize), lanes.data());
+            return lanes[row % kBatchSize].code();
+          }};
 }
 
 void SliceNesting::Sort(std::span<const RowId> rows, std::vector<TimedRow>& sorted) const {

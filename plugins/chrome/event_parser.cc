@@ -67,6 +67,17 @@ bool IsUnsigned64(std::string_view number) {
   return number.size() <= kMostDigits && std::ranges::all_of(number, IsDigit);
 }
 
+// Assigning an empty event would fill its memory, which in Wasm is a call out of the module.
+void Reset(Event& event) {
+  event.phase = 0;
+  event.is_empty = true;
+  event.name = event.category = std::nullopt;
+  event.pid = event.tid = {};
+  event.time = event.duration = event.cpu_clock = event.cpu_duration = std::nullopt;
+  event.args_position = nullptr;
+  event.ids = {};
+}
+
 }  // namespace
 
 EventParser::EventParser(ArgStore& store) : store_(store) {
@@ -76,7 +87,7 @@ EventParser::EventParser(ArgStore& store) : store_(store) {
 }
 
 const Event& EventParser::Parse(JsonReader& json) {
-  event_ = {};
+  Reset(event_);
   args_.Clear();
   lost_args_ = 0;
   json.ReadObject(keys_, JsonKeys::kRoot, [&](JsonKey key) { ReadField(key, json); });

@@ -151,7 +151,7 @@ class BucketedGroups final : public GroupSource {
         co_return Fail(ErrorCode::kLimit, "The chart passes the limit of ", kMaxPieces,
                        " pieces of rows that span several buckets. Filter the rows.");
       }
-      accumulation.Add(RowDomain(batch, {}), states, unused_state() + 1);
+      accumulation.Add(batch, {}, states, unused_state() + 1);
       co_yield kPause;
     }
     co_return Status();
@@ -162,10 +162,9 @@ class BucketedGroups final : public GroupSource {
       const Pieces pieces = std::exchange(pieces_[bucket], {});
       const TimeRange range{edges_[bucket], edges_[bucket + 1]};
       for (size_t first = 0; first < pieces.rows.size(); first += tuning_.batch_size) {
-        const RowDomain batch(RowBatch(pieces.rows).Slice(first, tuning_.batch_size),
-                              {{range}, range.end - range.start});
-        accumulation.Add(batch, std::span(pieces.states).subspan(first, batch.size()),
-                         unused_state() + 1);
+        const RowBatch batch = RowBatch(pieces.rows).Slice(first, tuning_.batch_size);
+        accumulation.Add(batch, {{range}, range.end - range.start},
+                         std::span(pieces.states).subspan(first, batch.size()), unused_state() + 1);
         co_yield kPause;
       }
     }

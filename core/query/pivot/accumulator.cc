@@ -32,16 +32,29 @@ void Accumulation::Start(const ExprPtr& aggregate, bool real_input) {
   running_.push_back({{aggregate, make({*aggregate, real_input, tuning_})}, real_input});
 }
 
-void Accumulation::Add(const RowDomain& batch, std::span<const AtomId> atoms, AtomId atom_count) {
+size_t Accumulation::StretchFor(AtomId atom_count) const {
+  // Chosen on the benchmark's "Group by user".
+  constexpr size_t kAtomsForEachBatch = 512;
+  constexpr size_t kMostBatches = 512;
+  if (atom_count < 8 * tuning_.batch_size) return tuning_.batch_size;
+  return tuning_.batch_size * std::clamp<size_t>(atom_count / kAtomsForEachBatch, 2, kMostBatches);
+}
+
+void Accumulation::Add(RowBatch rows, const RowContext& context, std::span<const AtomId> atoms,
+                       AtomId atom_count) {
   std::vector<Vector> inputs;
   for (Running& running : running_) {
     running.accumulator->Grow(atom_count);
-    if (running.outgrown || running.accumulator->IsSettled()) continue;
-    inputs.clear();
-    for (const ExprPtr& arg : running.aggregate->args) inputs.push_back(Evaluate(arg, batch));
-    if (running.real_input) inputs[0].ConvertToReal();
-    running.outgrown = !inputs.empty() && inputs[0].has_wide();
-    if (!running.outgrown) running.accumulator->Add(inputs, atoms, batch.context().read);
+    for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
+      if (running.outgrown || running.accumulator->IsSettled()) break;
+      const RowDomain batch(rows.Slice(first, tuning_.batch_size), context);
+      inputs.clear();
+      for (const ExprPtr& arg : running.aggregate->args) inputs.push_back(Evaluate(arg, batch));
+      if (running.real_input) inputs[0].ConvertToReal();
+      running.outgrown = !inputs.empty() && inputs[0].has_wide();
+      if (running.outgrown) break;
+      running.accumulator->Add(inputs, atoms.subspan(first, batch.size()), context.read);
+    }
   }
 }
 

@@ -63,7 +63,11 @@ class Accumulation {
   void Include(const ExprPtr& aggregate);
   [[nodiscard]] bool needs_pass() const { return !running_.empty(); }
 
-  void Add(const RowDomain& batch, std::span<const AtomId> atoms, AtomId atom_count);
+  // How many rows to add at once. When states outgrow the processor's cache, each aggregate should
+  // have it to itself for a good while.
+  [[nodiscard]] size_t StretchFor(AtomId atom_count) const;
+  void Add(RowBatch rows, const RowContext& context, std::span<const AtomId> atoms,
+           AtomId atom_count);
   // Moves the aggregates that are complete to `finished`.
   void EndPass(AtomId atom_count, std::vector<Accumulated>& finished);
 

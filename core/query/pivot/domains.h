@@ -55,7 +55,6 @@ class RowDomain final : public Domain {
       : rows_(rows), context_(context), source_(source), group_(group) {}
 
   [[nodiscard]] size_t size() const override { return rows_.size(); }
-  [[nodiscard]] const RowContext& context() const { return context_; }
   [[nodiscard]] Vector Supply(const ExprPtr& expr) const override;
 
  private:

@@ -30,10 +30,10 @@ Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
   coder_ = std::make_unique<AtomCoder>(keys_, tuning_.direct_arrays);
   rows_in_atom_.assign(coder_->atom_count(), 0);
   std::vector<AtomId> atoms;
-  for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
-    const RowDomain batch(rows.Slice(first, tuning_.batch_size), selection_->spec().context);
-    atoms.resize(batch.size());
-    if (const std::optional<size_t> outgrown = CodeBatch(batch, atoms)) {
+  for (size_t first = 0; first < rows.size(); first += atoms.size()) {
+    const RowBatch stretch = rows.Slice(first, accumulation.StretchFor(atom_count()));
+    atoms.resize(stretch.size());
+    if (const std::optional<size_t> outgrown = CodeRows(stretch, atoms)) {
       keys_[*outgrown].meaning.type.is_real = true;
       co_return Status();
     }
@@ -43,7 +43,7 @@ Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
     } else {
       for (const AtomId atom : atoms) ++counts[atom];
     }
-    accumulation.Add(batch, atoms, atom_count());
+    accumulation.Add(stretch, selection_->spec().context, atoms, atom_count());
     co_yield kPause;
   }
   coder_->ListKeys(keys_);
@@ -52,19 +52,22 @@ Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
   co_return Status();
 }
 
-std::optional<size_t> Grouping::CodeBatch(const RowDomain& batch, std::span<AtomId> atoms) const {
-  for (size_t level = 0; level < keys_.size(); ++level) {
-    Vector values = Evaluate(key_exprs_[level], batch);
-    if (keys_[level].meaning.type.is_real) values.ConvertToReal();
-    if (values.has_wide()) return level;
-    coder_->Code(level, values, atoms);
+std::optional<size_t> Grouping::CodeRows(RowBatch rows, std::span<AtomId> atoms) const {
+  for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
+    const RowDomain batch(rows.Slice(first, tuning_.batch_size), selection_->spec().context);
+    for (size_t level = 0; level < keys_.size(); ++level) {
+      Vector values = Evaluate(key_exprs_[level], batch);
+      if (keys_[level].meaning.type.is_real) values.ConvertToReal();
+      if (values.has_wide()) return level;
+      coder_->Code(level, values, atoms.subspan(first, batch.size()));
+    }
   }
   return std::nullopt;
 }
 
 std::vector<AtomId> Grouping::AtomsOf(RowBatch rows) const {
   std::vector<AtomId> atoms(rows.size());
-  TP_CHECK(!CodeBatch(RowDomain(rows, selection_->spec().context), atoms));
+  TP_CHECK(!CodeRows(rows, atoms));
   return atoms;
 }
 
@@ -88,9 +91,10 @@ Steps Grouping::Prepare(std::vector<ExprPtr> aggregates) {
   }
   const RowBatch rows = selection_->rows();
   while (accumulation.needs_pass()) {
-    for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
-      const RowBatch batch = rows.Slice(first, tuning_.batch_size);
-      accumulation.Add(RowDomain(batch, selection_->spec().context), AtomsOf(batch), atom_count());
+    const size_t length = accumulation.StretchFor(atom_count());
+    for (size_t first = 0; first < rows.size(); first += length) {
+      const RowBatch stretch = rows.Slice(first, length);
+      accumulation.Add(stretch, selection_->spec().context, AtomsOf(stretch), atom_count());
       co_yield kPause;
     }
     accumulation.EndPass(atom_count(), accumulated_);

@@ -37,8 +37,7 @@ class Grouping {
   // Stops early, having made a key real, if that key's arithmetic outgrows 64 bits.
   Steps FindAtoms(Accumulation& accumulation, bool& finished);
   // Returns the level of such a key, if there is one.
-  [[nodiscard]] std::optional<size_t> CodeBatch(const RowDomain& batch,
-                                                std::span<AtomId> atoms) const;
+  [[nodiscard]] std::optional<size_t> CodeRows(RowBatch rows, std::span<AtomId> atoms) const;
   [[nodiscard]] Accumulation StartMissing(std::span<const ExprPtr> aggregates) const;
 
   std::shared_ptr<const RowSelection> selection_;

@@ -5,6 +5,7 @@ import { TracepivotError } from '../protocol/errors.js';
 import { messageOf } from '../protocol/messages.js';
 import type { OpenOptions } from '../protocol/session.js';
 import { sourceName } from '../protocol/sources.js';
+import { release } from './input/blob-chunks.js';
 import { ReadFault } from './input/content.js';
 import { Meter } from './input/meter.js';
 import { NETWORK_FAULT, type ByteSource, type TableSource } from './input/sources.js';
@@ -107,6 +108,7 @@ class Import implements PluginHost {
       for await (const chunk of file.chunks) {
         this.#meter.addUnpacked(chunk.length);
         if (!(await this.#feed(chunk))) break;
+        release(chunk);
       }
     } catch (thrown) {
       const { kind, message, severity } = asFault(thrown);

@@ -1,6 +1,7 @@
 // Bytes, wherever they come from. Offsets are doubles, so a file may be far larger than the heap.
 
 import type { Severity } from '../wire.js';
+import { chunksOfBlob } from './blob-chunks.js';
 
 /** A chunk belongs to whoever receives it. */
 export type Chunks = AsyncIterable<Uint8Array>;
@@ -9,6 +10,8 @@ export interface RandomAccess {
   size: number;
   /** Gives fewer bytes only at the end. */
   read(start: number, end: number): Promise<Uint8Array>;
+  /** All of it, if there is a quicker way than read(). */
+  readAll?(): Chunks | null;
 }
 
 export interface Content {
@@ -51,7 +54,7 @@ export async function* chunksOfRange(file: RandomAccess, start: number, end: num
 }
 
 export function contentOfFile(random: RandomAccess): Content {
-  const again = () => chunksOfRange(random, 0, random.size);
+  const again = () => random.readAll?.() ?? chunksOfRange(random, 0, random.size);
   return { chunks: again(), again, random };
 }
 
@@ -59,6 +62,7 @@ export function accessBlob(blob: Blob): RandomAccess {
   return {
     size: blob.size,
     read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
+    readAll: () => chunksOfBlob(blob),
   };
 }
 

@@ -27,7 +27,11 @@ export class Meter {
     this.#size = 'read' in opened ? opened.size : Infinity;
     if (!('read' in opened)) return { chunks: this.#countAll(opened) };
     const read = async (start: number, end: number) => this.#count(await opened.read(start, end));
-    return contentOfFile({ size: opened.size, read });
+    const readAll = () => {
+      const chunks = opened.readAll?.();
+      return chunks ? this.#countAll(chunks) : null;
+    };
+    return contentOfFile({ size: opened.size, read, readAll });
   }
 
   get isOverLimit(): boolean {

@@ -1,0 +1,53 @@
+// Reads numbers of up to eight bytes that all have one form, such as "7.250" and "13.004". It has
+// no branch on their length, which a processor cannot predict.
+
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "core/rows/number_spelling.h"
+#include "core/scan/eight_digits.h"
+
+namespace tracepivot::rows {
+
+class ShortNumbers {
+ public:
+  static bool CanRead(const PlainNumber& like) {
+    return like.exponent_style == 0 && like.decimals <= 6;
+  }
+
+  explicit ShortNumbers(const PlainNumber& like) {
+    if (like.decimals == 0) return;
+    const uint32_t mark_shift = 8 * (7 - like.decimals);
+    shortest_ = like.decimals + 2;
+    mark_ = static_cast<uint64_t>((like.has_comma ? ',' : '.') ^ '0') << mark_shift;
+    mark_mask_ = uint64_t{0xFF} << mark_shift;
+    whole_mask_ = (uint64_t{1} << mark_shift) - 1;
+  }
+
+  // Accepts only what ParsePlainNumber() reads the same. Loads eight bytes whatever the length.
+  bool Read(std::string_view text, int64_t& digits) const {
+    if (text.size() < shortest_ || text.size() > 8) return false;
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    word ^= 0x3030303030303030;
+    const uint64_t leading_zero = (word & 0xFF) == 0 ? text.size() - shortest_ : 0;
+    word <<= 8 * (8 - text.size());
+    const uint64_t wrong_mark = (word & mark_mask_) ^ mark_;
+    word = (word & ~(mark_mask_ | whole_mask_)) | ((word & whole_mask_) << 8);
+    const uint64_t non_digits = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
+    if ((leading_zero | wrong_mark | non_digits) != 0) return false;
+    digits = static_cast<int64_t>(ValueOfEightDigits(word));
+    return true;
+  }
+
+ private:
+  size_t shortest_ = 1;
+  uint64_t mark_ = 0;
+  uint64_t mark_mask_ = 0;
+  uint64_t whole_mask_ = 0;
+};
+
+}  // namespace tracepivot::rows
