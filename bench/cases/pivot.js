@@ -34,6 +34,8 @@ function measureTracepivot(bench, input) {
 
     const length = (await call.duration()).value;
     const range = { start: String(length / 20n), end: String(length - length / 20n) };
+    // Self time is worked out on first use, which would flatter the ratios below.
+    await call.show(viewBy('category', 'self_time'));
     const plain = await call.show(viewBy('thread', 'self_time'));
     const switched = await call.show(viewBy('thread@tid', 'self_time'));
     const charted = await call.chart();
