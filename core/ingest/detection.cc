@@ -75,6 +75,7 @@ std::string_view AdviceFor(std::string_view bytes) {
              "saved in its place. Download the file again.";
     }
   }
+  if (start == "[]") return "This JSON list is empty. Check that the recording was started.";
   if (start.starts_with("<?xml")) return "This is an XML document, not a trace that can be read.";
   return {};
 }

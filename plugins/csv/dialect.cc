@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/base/numbers.h"
 #include "core/storage/string_pool.h"
 #include "plugins/csv/sample.h"
 
@@ -124,6 +125,31 @@ std::optional<size_t> FindHeaderBeneathTitles(const Sample& sample, size_t first
   return std::nullopt;
 }
 
+// A header beneath titles that hold the separator themselves.
+std::optional<size_t> FindHeaderBeneathSplitTitles(const Sample& sample, size_t first) {
+  const Records records = sample.records;
+  bool are_narrower = true;
+  bool are_prose = true;
+  for (size_t i = first; i + 1 < std::min(records.size(), first + kMaxTitleRecords); ++i) {
+    const SampleRecord& record = records[i];
+    if (record.is_comment) continue;
+    const bool is_full = record.fields.size() == sample.width;
+    if (is_full && record.typed > 0 && !record.has_spaced_separator) break;
+    if (i > first && is_full && record.words == record.filled && record.filled * 2 > sample.width) {
+      const bool follows_prose = are_prose && !record.has_spaced_separator;
+      const bool is_set_apart = record.follows_blank && !records[i + 1].follows_blank;
+      const bool has_values = HasWordAboveValues(record, records.subspan(i + 1));
+      if (has_values ? are_narrower || follows_prose || is_set_apart
+                     : are_narrower && follows_prose) {
+        return i;
+      }
+    }
+    are_narrower = are_narrower && record.fields.size() < sample.width;
+    are_prose = are_prose && record.has_spaced_separator;
+  }
+  return std::nullopt;
+}
+
 // The header, or else the first row.
 size_t FindTableStart(const Sample& sample) {
   const Records records = sample.records;
@@ -135,6 +161,8 @@ size_t FindTableStart(const Sample& sample) {
   const auto first =
       static_cast<size_t>(std::ranges::find_if_not(records, is_title) - records.begin());
   if (first == records.size()) return 0;
+  if (const std::optional<size_t> header = FindHeaderBeneathSplitTitles(sample, first))
+    return *header;
   if (const std::optional<size_t> header = FindHeaderBeneathTitles(sample, first)) {
     const bool has_text_rows = *header + 1 < records.size() && records[*header + 1].typed == 0;
     const bool is_beneath_comment = *header > 0 && records[*header - 1].is_comment;
@@ -156,8 +184,23 @@ size_t FindTableStart(const Sample& sample) {
   return first;
 }
 
+// "zone,2023,2024"
+bool ListsYears(const SampleRecord& record) {
+  constexpr int64_t kFirstYear = 1900;
+  constexpr int64_t kLastYear = 2100;
+  int64_t previous = kFirstYear - 1;
+  for (size_t field = 0; field < record.fields.size(); ++field) {
+    if (!record.IsTyped(field)) continue;
+    const int64_t year = ParseInteger(record.fields[field]).value_or(0);
+    if (year <= previous || year > kLastYear) return false;
+    previous = year;
+  }
+  return record.typed >= 2 && record.IsWord(0);
+}
+
 bool IsHeader(const SampleRecord& top, Records rest) {
   if (HasWordAboveValues(top, rest)) return true;
+  if (ListsYears(top) && std::ranges::none_of(rest, ListsYears)) return true;
   if (top.typed > 0) {
     // A matrix has numbers for names, and a blank corner above the names of its rows.
     return top.fields[0].empty() && !rest.empty() &&
@@ -174,6 +217,25 @@ bool IsHeader(const SampleRecord& top, Records rest) {
   }
   const auto recurring = static_cast<size_t>(std::ranges::count(recurs, true));
   return recurring * 2 < top.filled;
+}
+
+// Without a header, "eu,," above "us,3,4" is a row that lacks values, and no title.
+size_t FirstRow(const Sample& sample, size_t start) {
+  const Records records = sample.records;
+  while (start > 0 && records[start].IsWord(0) && !records[start].follows_blank &&
+         !records[start - 1].is_comment && records[start - 1].fields.size() == sample.width) {
+    --start;
+  }
+  return start;
+}
+
+// R's write.table() quotes its names, and has none for the first column.
+bool HasRowNames(const SampleRecord& header, Records rows) {
+  return header.starts_with_quote && !rows.empty() &&
+         std::ranges::all_of(rows, [&](const SampleRecord& row) {
+           return row.starts_with_quote && row.fields.size() == header.fields.size() + 1 &&
+                  !row.fields.back().empty();
+         });
 }
 
 bool IsSentence(const std::string& text) {
@@ -209,9 +271,12 @@ Dialect DetectDialect(Prefix prefix, const DialectChoices& choices) {
   Dialect dialect{.separator = sample.separator, .width = sample.width};
   if (sample.records.empty()) return dialect;
 
-  const Records table = Records(sample.records).subspan(FindTableStart(sample));
-  dialect.table_offset = table[0].offset;
+  const size_t start = FindTableStart(sample);
+  const Records table = Records(sample.records).subspan(start);
   dialect.has_header = choices.has_header.value_or(IsHeader(table[0], table.subspan(1)));
+  dialect.table_offset =
+      sample.records[dialect.has_header ? start : FirstRow(sample, start)].offset;
+  dialect.has_row_names = dialect.has_header && HasRowNames(table[0], table.subspan(1));
   if (dialect.has_header && table.size() > 2 && IsUnitsRow(table[1], table.subspan(2))) {
     dialect.units_offset = table[1].offset;
   }

@@ -19,6 +19,7 @@ struct Dialect {
   char separator = ',';
   uint64_t table_offset = 0;  // Of the header or the first row. Titles and comments come before.
   bool has_header = true;
+  bool has_row_names = false;            // The header lacks a name for the first column.
   std::optional<uint64_t> units_offset;  // Of a row of units beneath the header.
   size_t width = 0;                      // The usual number of fields.
   bool looks_like_table = false;         // As opposed to prose or code.

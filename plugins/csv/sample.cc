@@ -61,6 +61,10 @@ Sample Sample::Take(Prefix prefix, char separator) {
       SampleRecord described = Describe(record);
       described.follows_blank = std::exchange(follows_blank, described.filled == 0);
       if (described.filled == 0) continue;
+      std::string_view line = prefix.bytes.substr(static_cast<size_t>(record.offset));
+      line = line.substr(0, line.find_first_of("\r\n"));
+      described.starts_with_quote = line.starts_with('"');
+      described.has_spaced_separator = line.contains(Concat(separator, ' '));
       sample.records.push_back(std::move(described));
       counted += record.is_comment ? 0 : 1;
       if (counted == kMaxRecords) return Fail(ErrorCode::kLimit, "");  // Stops the tokenizer.

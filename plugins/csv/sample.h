@@ -17,6 +17,8 @@ struct SampleRecord {
   uint64_t offset = 0;
   bool is_comment = false;
   bool has_stray_quote = false;
+  bool starts_with_quote = false;
+  bool has_spaced_separator = false;  // As prose has: "Report, March".
   bool follows_blank = false;
   size_t filled = 0;
   size_t words = 0;

@@ -30,6 +30,11 @@ constexpr DiagnosticKind kRaggedRow{"ragged_row",
 constexpr DiagnosticKind kMaybeCutShort{
     "no_final_line_end",
     "The last row has no line end. If the file was cut short, so was that row.", Severity::kNote};
+constexpr DiagnosticKind kCutValue{"cut_short",
+                                   "The file ends in the middle of a value, which is null."};
+constexpr DiagnosticKind kRowNames{
+    "row_names", "The header is one name short, so the first column was taken to name the rows.",
+    Severity::kNote};
 constexpr DiagnosticKind kStrayQuote{
     "stray_quote", "Quotes that do not enclose a whole field were kept as characters."};
 constexpr DiagnosticKind kWindows1252{
@@ -59,6 +64,17 @@ bool SaysTotal(std::string_view value) {
     return std::ranges::equal(value, word, [](char a, char b) { return (a | 32) == b; });
   };
   return says("total") || says("totals") || says("grand total") || says("sum");
+}
+
+// Whether a file's last bytes are the start of a number or date, which would make its column text.
+bool IsCutValue(std::string_view text, const rows::SpeltColumn& column) {
+  const rows::Evidence so_far = column.evidence();
+  if (text.empty() || (so_far & rows::kWord) != 0 || (so_far & rows::kAnyValue) == 0) return false;
+  if (text.starts_with('"')) return true;  // A quote that closes is not part of its field.
+  const rows::Evidence own = rows::EvidenceOfAny(text);
+  if ((own & so_far & rows::kAnyValue) != 0 || !IsDigit(text.front())) return false;
+  if ((so_far & (rows::kDate | rows::kClock)) != 0) return true;
+  return (rows::EvidenceOfAny(Concat(text, '0')) & so_far & rows::kAnyValue) != 0;
 }
 
 std::optional<double> ValueOf(std::string_view text, rows::DecimalMark mark) {
@@ -147,6 +163,14 @@ Status TableReader::ReadRow(const Record& record) {
     diagnostics_.Count(kComment, record.offset);
     return {};
   }
+  const size_t last = record.fields.size() - 1;
+  if (!record.has_line_end && last < width_ && IsCutValue(record.fields[last], *columns_[last])) {
+    diagnostics_.Count(kCutValue, record.offset);
+    if (held_) TP_RETURN_IF_ERROR(AddHeldRow());
+    std::vector<std::string_view> whole(record.fields.begin(), record.fields.end());
+    whole.back() = {};
+    return last == 0 ? Status() : AddRow(whole, record.offset);
+  }
   if (record.has_stray_quote) diagnostics_.Count(kStrayQuote, record.offset);
   if (!record.has_line_end) diagnostics_.Count(kMaybeCutShort, record.offset);
   if (held_) TP_RETURN_IF_ERROR(AddHeldRow());
@@ -164,9 +188,13 @@ Status TableReader::ReadTop(const Record& record) {
     return ReadRow(record);
   }
   header_.assign(record.fields.begin(), record.fields.end());
+  if (dialect_.has_row_names) {
+    header_.emplace(header_.begin());
+    diagnostics_.Count(kRowNames, record.offset);
+  }
   width_ = header_.size();
   for (const std::string& name : header_) header_names_.Intern(name);
-  for (std::string_view name : record.fields) {
+  for (std::string_view name : header_) {
     if (columns_.empty() && record.is_comment && name.size() > 1) name.remove_prefix(1);
     TP_RETURN_IF_ERROR(AddColumn(Trim(name), record.offset));
   }

@@ -12,6 +12,7 @@ namespace {
 // widths include the space before the field. An id takes 6 or 8.
 constexpr size_t kPeriodWidth = 11;
 constexpr size_t kAddressWidth = 17;
+constexpr size_t kMaxTidDigits = 7;
 
 // A command has at most 15 bytes, so a header's anchor comes early.
 constexpr int kMaxWordsBeforeAnchor = 16;
@@ -107,7 +108,10 @@ void ReadTaskAndPeriod(std::string_view text, SampleHeader& header) {
   const std::string_view previous = LastWord(before);
   const bool is_padded = text.size() - before.size() + (before.empty() ? 1 : 0) >= kPeriodWidth;
   const bool follows_task = IsIdsOrCpu(previous) && !IsNumber(previous) && previous.size() != 3;
-  if (IsNumber(word) && (is_padded || follows_task)) {
+  // Pasting loses the padding. No tid is this long, and few commands end in a long number.
+  const bool follows_tid = IsNumber(previous) && previous.size() < Trim(before).size() &&
+                           (word.size() > kMaxTidDigits || previous.size() > 3);
+  if (IsNumber(word) && (is_padded || follows_task || follows_tid)) {
     header.period = ParseInteger(word);
     text = before;
   }

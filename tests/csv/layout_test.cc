@@ -37,6 +37,35 @@ TEST(CsvLayout, CountsWhatItSkips) {
             "total_row x 1");
 }
 
+TEST(CsvLayout, ATitleMayHoldTheSeparator) {
+  for (const char* title : {"Cache report, March 2024\n", "Report, March\n\n", "For A, B, C\n",
+                            "Report, 3 March, 2024\n", "Exported by,Ann\nHost,db1\n\n"}) {
+    EXPECT_EQ(Cells(ReadCsv(Concat(title, "a,b,c\n1,2,3\n4,5,6\n")), {"a", "c"}), "1|3 / 4|6")
+        << title;
+    EXPECT_EQ(Cells(ReadCsv(Concat(title, "a,b\nx,2\ny,5\nz,6\n")), {"b"}), "2 / 5 / 6") << title;
+  }
+  EXPECT_EQ(Cells(ReadCsv("Report, March\na,b,c\nd,e,f\ng,h,i\n"), {"a"}), "d / g");
+  EXPECT_EQ(Cells(ReadCsv("a, b\nx, none yet\ny, 2\nz, 3\n"), {"a"}), "x / y / z");
+}
+
+TEST(CsvLayout, AValueThatIsCutShortDoesNotMakeItsColumnText) {
+  for (const char* end : {"\"3", "1e"}) {
+    const Imported imported = ReadCsv(Concat("a,b\nx,1\ny,2\nz,", end));
+    EXPECT_EQ(Cells(imported, {"a", "b"}), "x|1 / y|2 / z|null");
+    EXPECT_EQ(Told(imported), "cut_short x 1");
+  }
+  EXPECT_EQ(Cells(ReadCsv("a,b\n1,2024-03-01\n2,2024-03-02\n3,2024-0"), {"b"}),
+            "0 / 86400000000000 / null");
+  EXPECT_EQ(Cells(ReadCsv("a,b\nx,1\ny,2\nz,3 or 4"), {"b"}), "1 / 2 / 3 or 4");
+}
+
+TEST(CsvLayout, FindsHeadersThatAreUnusual) {
+  EXPECT_EQ(Cells(ReadCsv("zone,2023,2024\nx,1,2\ny,3,4\n"), {"2023"}), "1 / 3");
+  EXPECT_EQ(Cells(ReadCsv("\"a\",\"b\"\n\"r1\",5,6\n\"r2\",7,8\n"), {"column_1", "a"}),
+            "r1|5 / r2|7");
+  EXPECT_EQ(Cells(ReadCsv("eu,,\nus,3,4\nx,5,6\n"), {"column_1"}), "eu / us / x");
+}
+
 TEST(CsvLayout, SkipsARuleBeneathTheHeader) {
   for (const char* rule : {",-", "----,---"}) {
     const Imported imported = ReadCsv(Concat("name,n\n", rule, "\nx,1\n"));

@@ -85,6 +85,7 @@ TEST(DetectionTest, SaysWhatAnUnreadableFileIsAndWhatToDo) {
       {"\n<!DOCTYPE HTML><title>404</title>", "HTML web page"},
       {"\x28\xB5\x2F\xFD", "zstd -d"},
       {etl, "ETL"},
+      {"[]\n", "empty"},
       {"heap profile: 1: 2 [3: 4] @ heap/1024\n", "pprof -proto"},
       {"\x01\x02\0\x03"s, "binary data in no format"},
       {"{}", "JSON in no format that Tracepivot reads. It reads: Notes."},

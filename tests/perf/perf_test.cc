@@ -27,6 +27,8 @@ TEST(PerfTest, ReadsEveryCombinationOfHeaderFields) {
       {"pool [1] 2    43  10.000100123: cycles: ", "pool [1] 2|null|43|null|10000100123|1|cycles"},
       {"tmux: server    43 [012] cycles: ", "tmux: server|null|43|12|null|1|cycles"},
       {"worker 2    43 cycles: ", "worker 2|null|43|null|null|1|cycles"},
+      {"app 1234 250000 cycles: ", "app|null|1234|null|null|250000|cycles"},
+      {"app 12 25000000 cycles: ", "app|null|12|null|null|25000000|cycles"},
       {"app    43       2000 cycles: ", "app|null|43|null|null|2000|cycles"},
       {"app 41/43 2000 cycles:", "app|41|43|null|null|2000|cycles"},
       {"app       2000 cycles: ", "app|null|app|null|null|2000|cycles"},
