@@ -27,7 +27,11 @@ export const PINS = {
   // Emscripten's package pins Binaryen 117, which cannot optimise its output. The newer one that
   // can therefore needs an environment of its own.
   binaryen: { binaryen: '121' },
+  // From version 22 clang-tidy skips system headers, which halves its time.
+  tidy: { 'clang-22': '22.1.0', 'clang-tools': '22.1.0' },
 };
+
+export const clangTidy = join(toolchainFolder, 'tidy', 'bin', 'clang-tidy');
 
 /** The environment in which the toolchain's programs run. */
 export const toolchainEnv = {
@@ -63,12 +67,16 @@ function holdsPins(prefix, pins) {
   );
 }
 
-/** Installs whatever is missing. An install that was interrupted is taken up again. */
-export async function ensureToolchain() {
+/**
+ * Installs whatever is missing. An install that was interrupted is taken up again.
+ * @param {(keyof typeof PINS)[]} names
+ */
+export async function ensureToolchain(names = ['main', 'binaryen']) {
   if (process.platform === 'win32') {
     throw new ScriptError('Building needs Linux or macOS. On Windows, use WSL: wsl --install');
   }
-  for (const [name, pins] of Object.entries(PINS)) {
+  for (const name of names) {
+    const pins = PINS[name];
     const prefix = join(toolchainFolder, name);
     const unfinished = `${prefix}.unfinished`;
     if (holdsPins(prefix, pins) && !existsSync(unfinished)) continue;

@@ -8,7 +8,7 @@ import { hashOf } from '../lib/hash.js';
 import { readJson } from '../lib/json.js';
 import { cacheFolder, fromRoot, root } from '../lib/paths.js';
 import { capture, ScriptError } from '../lib/run.js';
-import { PINS, toolchainEnv as env } from '../lib/toolchain.js';
+import { clangTidy, ensureToolchain, PINS, toolchainEnv as env } from '../lib/toolchain.js';
 import { includeClosure } from './sources.js';
 
 const passedFolder = join(cacheFolder, 'clang-tidy');
@@ -78,7 +78,7 @@ async function passes(unit) {
   // Warnings are the compiler's business, and the build already enforces them.
   const extraArgs = [...unit.extraFlags, '-w'].map((flag) => `--extra-arg=${flag}`);
   const args = ['--quiet', '-p', unit.database, ...extraArgs, unit.file];
-  const { succeeded, output } = await capture('clang-tidy', args, { env });
+  const { succeeded, output } = await capture(clangTidy, args, { env });
   if (succeeded) writeFileSync(marker, '');
   console.error(succeeded ? `ok    ${unit.file}` : `FAIL  ${unit.file}\n${output}`);
   return succeeded;
@@ -87,6 +87,7 @@ async function passes(unit) {
 /** @param {string[]} files Sources and headers, from the root. */
 export async function checkWithClangTidy(files) {
   if (files.length === 0) return;
+  await ensureToolchain(['tidy']);
   mkdirSync(passedFolder, { recursive: true });
   const { units, unused } = await unitsCovering(files);
   const queue = units.filter((unit) => !existsSync(markerOf(unit)));
