@@ -24,6 +24,16 @@ Precedence PrecedenceOf(const Token& token) {
   return op == "*" || op == "/" ? kProduct : kComparison;
 }
 
+// For a name that follows a value with no operator between them, which is often a habit from SQL.
+std::string_view HintFor(const Token& before, const Token& found) {
+  if (found.type != Token::Type::kName) return "";
+  if (Lower(found.text) == "between") return " (write it as x >= a and x <= b)";
+  if (before.type != Token::Type::kName) return "";
+  if (Lower(before.text) == "distinct") return " (write it as distinct(x))";
+  if (Lower(before.text) == "case") return " (write it as if(condition, a, b))";
+  return " (a name with spaces needs double quotes)";
+}
+
 class Parser {
  public:
   Parser(std::string_view formula, std::vector<Token> tokens)
@@ -66,11 +76,8 @@ class Parser {
       return FailAt(formula_, span, Concat("Expected ", what, ", but the formula ends"));
     }
     const std::string found = Excerpt(formula_.substr(span.begin, span.end - span.begin));
-    const bool two_names = next_ > 0 && Peek().type == Token::Type::kName &&
-                           tokens_[next_ - 1].type == Token::Type::kName;
-    return FailAt(formula_, span,
-                  Concat("Expected ", what, ", but found `", found, "`",
-                         two_names ? " (a name with spaces needs double quotes)" : ""));
+    const std::string_view hint = next_ > 0 ? HintFor(tokens_[next_ - 1], Peek()) : "";
+    return FailAt(formula_, span, Concat("Expected ", what, ", but found `", found, "`", hint));
   }
 
   [[nodiscard]] std::unexpected<Error> TooDeep() const {

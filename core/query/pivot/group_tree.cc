@@ -168,7 +168,8 @@ void GroupTree::Summarize(Node& node) const {
     if (atom < main().atom_count()) {
       node.row_count += main().rows_in(atom);
     } else {
-      node.in_baseline = true;
+      // Without keys there is one atom, even if it has no rows.
+      node.in_baseline = node.in_baseline || sides_.back()->rows_in(atom - main().atom_count()) > 0;
     }
     node.has_frames = node.has_frames || (nests && !EndsAt(atom, node));
   }

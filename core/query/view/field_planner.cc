@@ -60,11 +60,12 @@ bool IsAdditive(const Expr& expr) {
 }
 
 Error InField(Error error, std::string_view where, std::string_view formula) {
-  if (error.location) {
-    error.message = Concat("At position ", error.location->position + 1, " of `", Excerpt(formula),
-                           "`: ", error.message);
-  } else {
+  constexpr std::string_view kPlace = "At position ";
+  if (!error.location) {
     error.location = {.formula = std::string(formula), .length = CountCodePoints(formula)};
+  } else if (!error.message.starts_with(kPlace)) {  // What a baseline lacks names its own place.
+    error.message = Concat(kPlace, error.location->position + 1, " of `", Excerpt(formula),
+                           "`: ", error.message);
   }
   error.location->field = where;
   return error;
