@@ -1,5 +1,6 @@
 // `query --baseline`, and the checks that a CI job makes with it.
 
+import { gzipSync } from 'node:zlib';
 import { expect, test, words } from '../support/command.js';
 import { browserTrace, cacheLog } from '../support/small-inputs.js';
 
@@ -64,10 +65,16 @@ test('a check that cannot be made does not pass', async ({ run, writeInput }) =>
   writeInput('cache.csv', cacheLog());
   writeInput('other.csv', 'service,misses\ncart,1\n');
   writeInput('empty.json', '');
+  writeInput('cut.json', browserTrace().slice(0, -20));
+  writeInput('cut.json.gz', gzipSync(browserTrace()).subarray(0, -4));
+  writeInput('cut.folded', 'main;parse 3\nmain;paint 4\nmain;lay');
   const cases: [string, RegExp][] = [
     ['new.json --baseline cache.csv --fail-if false', /baseline has no table `slices`/],
     ['cache.csv --baseline other.csv --group service --fail-if hits>baseline(hits)', /`hits`/],
     ['new.json empty.json --baseline old.json --fail-if false', /empty\.json was not read/],
+    ['cut.json --baseline old.json --fail-if false', /cut\.json was not read whole/],
+    ['new.json --baseline cut.json.gz --fail-if false', /cut\.json\.gz was not read whole/],
+    ['cut.folded --fail-if false', /cut\.folded was not read whole/],
     ['new.json --baseline empty.json --fail-if false', /empty/],
     ['new.json --fail-if duration>baseline(duration)', /baseline/],
   ];
