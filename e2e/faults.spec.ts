@@ -95,6 +95,24 @@ test('of views changed faster than they compute, the last shows', async ({ app, 
   await expect(app.alert).toHaveCount(0);
 });
 
+test('undo takes back a change that is still being computed, and no more', async ({
+  app,
+  writeInput,
+}) => {
+  await app.open(writeInput('rows.csv', manyRows(1000)));
+  await app.sortBy('id');
+  await expect(app.header('id')).toHaveAttribute('aria-sort', /./);
+  await app.settled();
+  const before = await app.header('id').getAttribute('aria-sort');
+  await app.header('id').evaluate((header: HTMLElement) => {
+    header.click();
+    (header.getRootNode() as ShadowRoot).querySelector<HTMLElement>('[aria-label=Undo]')?.click();
+  });
+  await app.settled();
+  await expect(app.header('id')).toHaveAttribute('aria-sort', before ?? '');
+  await expect(app.button('Undo')).toBeEnabled();
+});
+
 test('out of memory says how far the file got, and shows what was read', async ({
   app,
   writeInput,

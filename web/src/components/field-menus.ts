@@ -11,9 +11,11 @@ import { variantChanges, variantChoices } from '../state/variants.js';
 import {
   addGroup,
   changeField,
+  type FieldEdit,
   type FieldList,
   isAmount,
   moveField,
+  onField,
   removeField,
   sortBy,
 } from '../state/view-edits.js';
@@ -46,13 +48,27 @@ function editItem(
   return { label, run: () => analysis.edit(edit) };
 }
 
+function fieldItem(
+  analysis: Analysis,
+  list: FieldList,
+  info: FieldInfo,
+  label: string,
+  edit: FieldEdit,
+): MenuAction {
+  return editItem(analysis, label, onField(analysis.view, list, info, edit));
+}
+
+function removalItem(analysis: Analysis, list: FieldList, info: FieldInfo, label: string) {
+  return fieldItem(analysis, list, info, label, (view, now) => removeField(view, list, now));
+}
+
 function variantItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem[] {
   const column = analysis.columnOf(info);
   const field = analysis.view[list][info.index];
   if (!column || !field || column.variants.kind === 'null') return [];
   const items = variantChoices(column.variants, info.variant).map((choice) => {
     const changes = variantChanges(field, column, info.variant, choice.target);
-    const item = editItem(analysis, choice.label, (view) => changeField(view, list, info, changes));
+    const item = fieldItem(analysis, list, info, choice.label, (view, now) => changeField(view, list, now, changes));
     return { ...choice, ...item, indent: choice.depth };
   });
   return [{ heading: 'Show as' }, ...items, 'separator'];
@@ -62,7 +78,7 @@ function sortItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuIt
   const isSortedByOthers = analysis.view.sort.length > (info.sortIndex === null ? 0 : 1);
   const isChange = analysis.view[list][info.index]?.compare?.startsWith('change') ?? false;
   const item = (label: string, descending: boolean, adding: boolean, absolute?: true) =>
-    editItem(analysis, label, (view) => sortBy(view, list, info, { descending, adding, absolute }));
+    fieldItem(analysis, list, info, label, (view, now) => sortBy(view, list, now, { descending, adding, absolute }));
   return {
     label: 'Sort',
     submenu: [
@@ -79,7 +95,9 @@ function moveItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuIt
   const fields = list === 'groups' ? analysis.result.keys : analysis.result.columns;
   const item = (label: string, neighbour: FieldInfo | undefined) =>
     neighbour !== undefined &&
-    editItem(analysis, label, (view) => moveField(view, list, info.index, neighbour.index));
+    fieldItem(analysis, list, info, label, (view, { index }) =>
+      moveField(view, list, index, Math.max(index + neighbour.index - info.index, 0)),
+    );
   const at = fields.indexOf(info);
   return [item('Move left', fields[at - 1]), item('Move right', fields[at + 1])];
 }
@@ -109,7 +127,7 @@ function filterItem(from: Element, analysis: Analysis, list: FieldList, info: Fi
 
 function valueItems(analysis: Analysis, info: FieldInfo, column: ViewColumn): MenuItem[] {
   const setting = (label: string, checked: boolean, changes: Partial<ViewColumn>): MenuAction => ({
-    ...editItem(analysis, label, (view) => changeField(view, 'columns', info, changes)),
+    ...fieldItem(analysis, 'columns', info, label, (view, now) => changeField(view, 'columns', now, changes)),
     kind: 'radio',
     checked,
   });
@@ -135,8 +153,8 @@ function valueItems(analysis: Analysis, info: FieldInfo, column: ViewColumn): Me
     isAmount(info) && { ...setting('Bars', hasBar, { bar: !hasBar }), kind: 'checkbox' },
     analysis.result.compared &&
       isAmount(info) && {
-        ...editItem(analysis, 'Before, after and change', (view) =>
-          column.compare ? stopComparing(view, column) : compareColumn(view, info.index),
+        ...fieldItem(analysis, 'columns', info, 'Before, after and change', (view, { index }) =>
+          column.compare ? stopComparing(view, column) : compareColumn(view, index),
         ),
         kind: 'checkbox',
         checked: column.compare !== undefined,
@@ -148,7 +166,7 @@ export function columnMenu(from: Element, analysis: Analysis, info: FieldInfo): 
   const column = analysis.view.columns[info.index] ?? { formula: '' };
   const isGroupable = info.column !== null && !info.composed;
   const isOnly = analysis.result.columns.length === 1;
-  const hide = (view: FullView) => changeField(view, 'columns', info, { hidden: true });
+  const hide: FieldEdit = (view, now) => changeField(view, 'columns', now, { hidden: true });
   const items: MenuItem[] = [
     ...variantItems(analysis, 'columns', info),
     ...valueItems(analysis, info, column),
@@ -159,8 +177,8 @@ export function columnMenu(from: Element, analysis: Analysis, info: FieldInfo): 
     editorItem(from, analysis, 'columns', info),
     'separator',
     ...moveItems(analysis, 'columns', info),
-    !isOnly && editItem(analysis, 'Hide', hide),
-    !isOnly && editItem(analysis, 'Remove', (view) => removeField(view, 'columns', info)),
+    !isOnly && fieldItem(analysis, 'columns', info, 'Hide', hide),
+    !isOnly && removalItem(analysis, 'columns', info, 'Remove'),
   ];
   return { label: info.label, items: () => items };
 }
@@ -173,7 +191,7 @@ export function groupMenu(from: Element, analysis: Analysis, info: FieldInfo): M
     editorItem(from, analysis, 'groups', info),
     'separator',
     ...moveItems(analysis, 'groups', info),
-    editItem(analysis, 'Ungroup', (view) => removeField(view, 'groups', info)),
+    removalItem(analysis, 'groups', info, 'Ungroup'),
   ];
   return { label: info.label, items: () => items };
 }

@@ -45,6 +45,8 @@ export class Analysis {
 
   #selectedLine = 0;
   #travelling = Promise.resolve();
+  /** The newest step that is still being computed. It resolves with whether it took effect. */
+  #step: Promise<boolean> | null = null;
   #pending: { view: FullView | null; abort: AbortController } | null = null;
 
   constructor(session: Session, result: ViewResult) {
@@ -81,13 +83,13 @@ export class Analysis {
 
   /** Makes a view current, or rejects and keeps the one that was. */
   apply(view: View, options: ChangeOptions = {}): Promise<void> {
-    return this.#show(view, null, (left) => this.#record(left, options));
+    return this.#take(view, null, options);
   }
 
   /** Changes the newest view, even one that is still being computed, so that no edit is lost. */
   change(edit: (view: FullView) => FullView, options: ChangeOptions = {}): Promise<void> {
     const view = edit(this.#pending?.view ?? this.view);
-    return this.#show(view, view, (left) => this.#record(left, options));
+    return this.#take(view, view, options);
   }
 
   /** Like `change`, for callers that have nowhere to show a failure. */
@@ -99,8 +101,12 @@ export class Analysis {
     work.catch((thrown: unknown) => this.failed.emit(thrown));
   }
 
+  /** A step that is still being computed is the one to take back, and not the one before it. */
   undo(): void {
-    this.#travel('previous', (left) => this.history.wentBack(left));
+    const step = this.#step;
+    this.#step = null;
+    if (step) this.cancel();
+    this.#travel('previous', (left) => this.history.wentBack(left), step);
   }
 
   redo(): void {
@@ -171,13 +177,29 @@ export class Analysis {
   }
 
   /** Steps wait for each other, because each starts from where the one before it arrived. */
-  #travel(to: 'previous' | 'next', record: (left: FullView) => void): void {
+  #travel(to: 'previous' | 'next', record: (left: FullView) => void, isNeeded?: Promise<boolean> | null): void {
     this.#travelling = this.#travelling
-      .then(() => {
+      .then(async () => {
+        if (isNeeded && !(await isNeeded)) return;
         const view = this.history[to];
-        return view && this.#show(view, view, record);
+        if (view) await this.#show(view, view, record);
       })
       .catch((thrown: unknown) => this.failed.emit(thrown));
+  }
+
+  #take(view: View, full: FullView | null, options: ChangeOptions): Promise<void> {
+    const shown = this.#show(view, full, (left) => this.#record(left, options));
+    if (options.minor || options.gesture) return shown;
+    const step: Promise<boolean> = shown
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => {
+        if (this.#step === step) this.#step = null;
+      });
+    this.#step = step;
+    return shown;
   }
 
   #record(left: FullView, { minor, gesture }: ChangeOptions): void {

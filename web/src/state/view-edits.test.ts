@@ -3,7 +3,7 @@ import type { FieldInfo } from '../protocol/results.js';
 import type { FullView } from '../protocol/view.js';
 import { compareColumn, stopComparing } from './comparison.js';
 import { expandLevels, expandTo, setExpanded } from './expansion.js';
-import { addGroup, changeField, moveField, removeField, toggleSort } from './view-edits.js';
+import { addGroup, changeField, moveField, onField, removeField, toggleSort } from './view-edits.js';
 
 const view: FullView = {
   version: 1,
@@ -93,4 +93,15 @@ test('grouping rows brings a count and hides the key column, until it is ungroup
   const shown = ({ columns }: FullView) => columns.filter((c) => !c.hidden).map((c) => c.formula);
   expect(shown(grouped)).toEqual(['count()', 'duration']);
   expect(shown(removeField(grouped, 'groups', count))).toEqual(['count()', 'name', 'duration']);
+});
+
+test('an edit finds its field after edits that are still being computed', () => {
+  const remove = onField(view, 'columns', duration, (next, info) =>
+    removeField(next, 'columns', info),
+  );
+  const left = { columns: [{ formula: 'count()' }], sort: [] };
+  expect(remove(moveField(view, 'columns', 1, 0))).toMatchObject(left);
+  expect(remove(changeField(view, 'columns', duration, { aggregation: 'p95' }))).toMatchObject(left);
+  const replaced = { ...view, columns: [{ formula: 'count()' }, { formula: 'depth' }] };
+  expect(remove(replaced)).toBe(replaced);
 });

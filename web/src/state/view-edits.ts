@@ -148,11 +148,31 @@ export function toggleSort(
   return sortBy(view, list, info, { descending, adding });
 }
 
-/** A column's place in the sort of a view that the engine has not answered for yet. */
-export function resorted(view: FullView, info: FieldInfo): FieldInfo {
-  const column = view.columns[info.index];
-  const index = column ? view.sort.findIndex((entry) => sameValue(entry, column)) : -1;
-  return { ...info, sortIndex: index < 0 ? null : index };
+export type FieldEdit = (view: FullView, info: FieldInfo) => FullView;
+
+/**
+ * An edit of a field that is on display. Edits that the engine has not answered yet may have moved
+ * the field, or removed it, so it is looked up again in the view that gets edited.
+ */
+export function onField(shown: FullView, list: FieldList, info: FieldInfo, edit: FieldEdit) {
+  return (view: FullView): FullView => {
+    const old = shown[list][info.index];
+    if (!old || view === shown) return edit(view, info);
+    const index = placeAmong(view[list], old, info.index);
+    const field = view[list][index];
+    if (!field) return view;
+    const oldSort = shown.sort[info.sortIndex ?? -1] ?? field;
+    const at = view.sort.findIndex((entry) => sameValue(entry, field) || sameValue(entry, oldSort));
+    return edit(view, { ...info, index, sortIndex: at < 0 ? null : at });
+  };
+}
+
+/** A field whose settings have changed is still known by its formula and its place. */
+function placeAmong(fields: Field[], old: Field, oldIndex: number): number {
+  const inPlace = fields[oldIndex];
+  if (inPlace && sameValue(inPlace, old)) return oldIndex;
+  const moved = fields.findIndex((field) => sameValue(field, old));
+  return moved < 0 && inPlace?.formula === old.formula ? oldIndex : moved;
 }
 
 export function isAmount({ type }: Pick<FieldInfo, 'type'>): boolean {

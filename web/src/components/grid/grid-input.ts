@@ -3,7 +3,7 @@
 
 import { LineFlag } from '../../protocol/results.js';
 import type { Analysis } from '../../state/analysis.js';
-import { changeField, resorted, toggleSort } from '../../state/view-edits.js';
+import { changeField, type FieldEdit, onField, toggleSort } from '../../state/view-edits.js';
 import { columnMenu, keyHeaderMenu } from '../field-menus.js';
 import { openMenu } from '../menu.js';
 import { cellMenuItems } from './cell-menu.js';
@@ -241,13 +241,11 @@ export class GridInput {
   }
 
   #sort(column: number, adding: boolean): void {
-    const { result, isComputing } = this.#analysis;
-    const { columns, keys } = result;
+    const { columns, keys, view: shown } = this.#analysis.result;
     const field = columns[column];
+    const toggle: FieldEdit = (view, info) => toggleSort(view, 'columns', info, adding);
+    if (field) return this.#analysis.edit(onField(shown, 'columns', field, toggle));
     this.#analysis.edit((view) => {
-      if (field) {
-        return toggleSort(view, 'columns', isComputing ? resorted(view, field) : field, adding);
-      }
       const descending = view.sort[keys[0]?.sortIndex ?? -1]?.descending === false;
       return { ...view, sort: view.groups.map((group) => ({ ...group, descending })) };
     });
