@@ -68,8 +68,18 @@ test('a trace with a stray event opens zoomed to its recording, and says so', as
   await app.open(writeInput('trace.json', chromeTrace({ 1: 'App' }, [stray, ...slices])));
   await expect(app.page.getByText('Zoomed to the recording')).toBeVisible();
   await app.expectLines(['Count'], ['Total | 500', 'Work | 500']);
+  await app.button('Save this view').click();
+  await app.dialog.getByLabel('Name').fill('Mine');
+  await app.button('Save').click();
   await app.button('Show everything').click();
   await expect(app.line('Stray')).toBeVisible();
+
+  // The zoom belongs to that trace, so the saved view shows the whole of another.
+  await app.drop(writeInput('other.json', browserTrace()));
+  await expect(app.line('Layout')).toBeVisible();
+  await app.groupBy('Process');
+  await app.showView('Mine');
+  expect((await app.lines(['Count']))[0]).toBe('Total | 6');
 });
 
 test('picked files open as one data set, with the file as a column', async ({

@@ -16,6 +16,8 @@ export function followAddress(widget: TracePivotElement, tell: (message: string)
   let timer: ReturnType<typeof setTimeout> | undefined;
   /** The address holds a view that no data has been opened for yet. */
   let isWaiting = false;
+  /** The last view that the address stood for, as JSON. Reading the files again keeps it. */
+  let held = '';
   const write = (view: View | null) => {
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, '', linkTo(view)), WRITE_DELAY_MS);
@@ -31,9 +33,14 @@ export function followAddress(widget: TracePivotElement, tell: (message: string)
       tell(asFailure(thrown).message);
     }
   };
-  widget.addEventListener('tracepivot-viewchange', ({ detail }) => write(detail.view));
-  widget.addEventListener('tracepivot-load', () => {
-    if (!isWaiting) write(null);
+  widget.addEventListener('tracepivot-viewchange', ({ detail }) => {
+    held = JSON.stringify(detail.view);
+    write(detail.view);
+  });
+  widget.addEventListener('tracepivot-load', ({ detail }) => {
+    const shown = JSON.stringify(detail.view);
+    if (!isWaiting && shown !== held) write(null);
+    held = shown;
     isWaiting = false;
     tell('');
   });

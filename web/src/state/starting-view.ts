@@ -5,13 +5,22 @@ import { TracepivotError } from '../protocol/errors.js';
 import type { FullView, View, ViewRange } from '../protocol/view.js';
 
 /** Where the recording proper lies, if stray events stretch the trace far beyond it. */
-export function recordingRange({ recording }: DataSetInfo): ViewRange | undefined {
+function recordingRange({ recording }: DataSetInfo): ViewRange | undefined {
   return recording ? { start: String(recording.start), end: String(recording.end) } : undefined;
 }
 
 export function isZoomedToRecording(info: DataSetInfo, { range }: View): boolean {
   const recording = recordingRange(info);
   return !!recording && recording.start === range?.start && recording.end === range.end;
+}
+
+/** The zoom to one trace's recording would crop another trace anywhere, so it is not kept. */
+export function withoutRecordingZoom(info: DataSetInfo, view: FullView): FullView {
+  return isZoomedToRecording(info, view) ? { ...view, range: undefined } : view;
+}
+
+export function withRecordingZoom<T extends View>(info: DataSetInfo, view: T): T {
+  return { ...view, range: view.range ?? recordingRange(info) };
 }
 
 function unknown(kind: string, name: string, known: string[]): TracepivotError {
@@ -31,5 +40,5 @@ export function presetView(info: DataSetInfo, table?: string, preset?: string): 
     ({ name }) => !preset || name.toLowerCase() === preset.toLowerCase(),
   );
   if (!found) throw unknown('preset', preset ?? '', [...new Set(presets.map(({ name }) => name))]);
-  return { ...found.view, range: found.view.range ?? recordingRange(info) };
+  return withRecordingZoom(info, found.view);
 }

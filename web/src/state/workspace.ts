@@ -3,6 +3,7 @@
 
 import type { DataSetInfo } from '../protocol/data-set.js';
 import { TracepivotError } from '../protocol/errors.js';
+import { cancelled } from '../protocol/messages.js';
 import type { OpenOptions, Progress, Session, Source } from '../protocol/session.js';
 import type { FullView, View, ViewRange } from '../protocol/view.js';
 import { Analysis } from './analysis.js';
@@ -10,7 +11,7 @@ import { hasComparison, stopComparing } from './comparison.js';
 import { asFailure, isCancellation } from './failures.js';
 import { SavedViews, type ViewStorage } from './saved-views.js';
 import { Signal } from './signal.js';
-import { isZoomedToRecording, presetView } from './starting-view.js';
+import { presetView, withoutRecordingZoom } from './starting-view.js';
 
 export interface OpenRequest {
   sources: Source[];
@@ -102,7 +103,7 @@ export class Workspace {
         const result =
           (await show(request.chooseView ?? presetView, baseline !== null).catch(note)) ??
           (await show(presetView, false));
-        if (options.signal.aborted) throw new TracepivotError('cancelled', 'Cancelled.');
+        if (options.signal.aborted) throw cancelled();
         const analysis = new Analysis(session, result);
         this.#adopt(analysis, baseline, { ...request, baseline: baseline ? request.baseline : [] });
         for (const failure of failures) this.report(failure);
@@ -282,6 +283,5 @@ interface LoadOptions {
 
 /** One run's recording would crop the other run, so the comparison covers both whole. */
 function againstFiles(session: Session, view: FullView): Promise<FullView> {
-  const range = isZoomedToRecording(session.info, view) ? undefined : view.range;
-  return session.comparisonOf({ ...view, range });
+  return session.comparisonOf(withoutRecordingZoom(session.info, view));
 }

@@ -4,6 +4,7 @@ import { TracepivotError } from '../../protocol/errors.js';
 import { shortCountText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
 import type { SavedView } from '../../state/saved-views.js';
+import { withoutRecordingZoom, withRecordingZoom } from '../../state/starting-view.js';
 import { sameQuestion } from '../../state/view-edits.js';
 import type { Workspace } from '../../state/workspace.js';
 import { showPrompt } from '../dialogs/prompt-dialog.js';
@@ -42,10 +43,10 @@ export function presetDestinations(workspace: Workspace, analysis: Analysis): De
 export function savedDestinations(workspace: Workspace, analysis: Analysis): Destination[] {
   const show = async ({ view }: SavedView) => {
     if (view instanceof TracepivotError) throw view;
-    await analysis.apply(view);
+    await analysis.apply(withRecordingZoom(analysis.info, view));
   };
   const remove = async ({ name }: SavedView) => workspace.savedViews?.remove(name);
-  const current = JSON.stringify(analysis.view);
+  const current = JSON.stringify(withoutRecordingZoom(analysis.info, analysis.view));
   return (workspace.savedViews?.list() ?? []).map((saved) => {
     const fault = saved.view instanceof TracepivotError ? saved.view : null;
     return {
@@ -74,7 +75,7 @@ export function showSaveDialog(from: Element, { savedViews }: Workspace, analysi
     label: 'Name',
     note: 'It is kept in this browser, and works on any file with the same columns.',
     button: (name) => (names.has(name) ? 'Replace' : 'Save'),
-    run: (name) => savedViews.save(name, analysis.view),
+    run: (name) => savedViews.save(name, withoutRecordingZoom(analysis.info, analysis.view)),
   });
 }
 
