@@ -53,6 +53,19 @@ test('an ambiguous file can be read again with other options', async ({ app, wri
   await expect(app.line('2')).toContainText('2026-03-04');
 });
 
+test('a file that is not recognised opens once its format is chosen', async ({
+  app,
+  writeInput,
+}) => {
+  await app.drop(writeInput('notes.txt', 'first words\n\na b c\n1 2 3\n'));
+  await app.button('Read as…').click();
+  await app.dialog.getByLabel('Format').selectOption('csv');
+  await app.dialog.getByLabel('Header').selectOption('no');
+  await app.dialog.getByRole('button', { name: 'Open' }).click();
+  await expect(app.line('1')).toContainText('first words');
+  await expect(app.alert).toHaveCount(0);
+});
+
 test('a trace with a stray event opens zoomed to its recording, and says so', async ({
   app,
   writeInput,

@@ -1,7 +1,7 @@
 // Everything that one widget has open. A load replaces what is open only once its first view has
 // been computed, so a bad file, a cancel or a newer load loses nothing.
 
-import type { DataSetInfo } from '../protocol/data-set.js';
+import type { DataSetInfo, FormatInfo } from '../protocol/data-set.js';
 import { TracepivotError } from '../protocol/errors.js';
 import { cancelled } from '../protocol/messages.js';
 import type { OpenOptions, Progress, Session, Source } from '../protocol/session.js';
@@ -34,6 +34,8 @@ export interface Loading {
   abort: AbortController;
 }
 
+const ONE_CELL: Source = { table: { id: 'none', columns: [{ name: 'none', values: [0] }] } };
+
 function isRereadable(source: Source): boolean {
   return !('data' in source && source.data instanceof ReadableStream);
 }
@@ -55,6 +57,7 @@ export class Workspace {
   #savedViews: SavedViews | null = null;
   #request: OpenRequest | null = null;
   #suspended: OpenRequest | null = null;
+  readonly #refusals = new WeakMap<TracepivotError, OpenRequest>();
 
   constructor(openSession: OpenSession) {
     this.#openSession = openSession;
@@ -79,12 +82,21 @@ export class Workspace {
     return !!request && [...request.sources, ...(request.baseline ?? [])].every(isRereadable);
   }
 
+  /** The files that the failure on display refused, if other import options might open them. */
+  get refused(): OpenRequest | null {
+    return (this.failure && this.#refusals.get(this.failure)) ?? null;
+  }
+
+  /** Only an open data set lists the formats, so this opens the smallest one. */
+  async formatsFor({ plugins }: OpenRequest): Promise<FormatInfo[]> {
+    const session = await this.#openSession([ONE_CELL], { plugins });
+    session.close();
+    return session.info.formats;
+  }
+
   async open(request: OpenRequest): Promise<Analysis> {
     return this.#load(request, async (options) => {
-      const session = await this.#openSession(request.sources, {
-        ...options,
-        plugins: request.plugins,
-      });
+      const session = await this.#read(request, options);
       try {
         const failures: unknown[] = [];
         const note = (thrown: unknown) => {
@@ -115,10 +127,13 @@ export class Workspace {
     });
   }
 
-  /** Reads the same files again, and keeps the view. */
+  /** Reads the same files again. It keeps the view, unless another format gives other tables. */
   async reopen(importOptions = this.importOptions): Promise<void> {
     const request = this.#sameAgain();
-    if (request) await this.open({ ...request, importOptions });
+    if (!request) return;
+    const isSameFormat = importOptions.format === this.importOptions.format;
+    const chooseView = isSameFormat ? request.chooseView : undefined;
+    await this.open({ ...request, importOptions, chooseView });
   }
 
   async compareWithFiles(baseline: Source[]): Promise<void> {
@@ -235,6 +250,18 @@ export class Workspace {
   dismissFailure(): void {
     this.failure = null;
     this.changed.emit();
+  }
+
+  async #read(request: OpenRequest, options: LoadOptions): Promise<Session> {
+    const { sources, plugins } = request;
+    try {
+      return await this.#openSession(sources, { ...options, plugins });
+    } catch (thrown) {
+      const areFiles = sources.every((source) => isRereadable(source) && !('table' in source));
+      const isRefusal = thrown instanceof TracepivotError && thrown.code === 'input';
+      if (isRefusal && areFiles && sources.length > 0) this.#refusals.set(thrown, request);
+      throw thrown;
+    }
   }
 
   #sameAgain(): OpenRequest | null {

@@ -1,13 +1,12 @@
 // What was read: the files, what was skipped or repaired, and the choices for reading them again.
 
 import { css, html, nothing } from 'lit';
-import type { DataSetInfo, Diagnostic, ImportOption } from '../../protocol/data-set.js';
+import type { DataSetInfo, Diagnostic } from '../../protocol/data-set.js';
 import { countText, plural, sizeText } from '../../state/amounts.js';
 import type { Workspace } from '../../state/workspace.js';
-import { inputValue } from '../component.js';
 import { define } from '../define.js';
 import { messageText } from '../message-text.js';
-import { Dialog } from './dialog.js';
+import { ImportDialog } from './import-dialog.js';
 
 const MAX_LISTED = 100;
 const SEVERITY_ORDER = ['error', 'warning', 'note'];
@@ -59,9 +58,9 @@ function renderDataSet(info: DataSetInfo, filesLabel: string, diagnosticsLabel: 
   `;
 }
 
-class FilesDialog extends Dialog {
+class FilesDialog extends ImportDialog {
   static override styles = [
-    Dialog.styles,
+    ...ImportDialog.styles,
     css`
       tp-files-dialog {
         --dialog-width: 640px;
@@ -72,65 +71,34 @@ class FilesDialog extends Dialog {
         td.number {
           width: 1%;
         }
-        .options {
-          display: grid;
-          grid-template-columns: repeat(auto-fill, minmax(180px, 1fr));
-          gap: 10px;
-        }
       }
     `,
   ];
 
   workspace!: Workspace;
   info!: DataSetInfo;
-  values = new Map<string, string>();
 
   protected readonly heading = 'Files';
 
-  get #options(): ImportOption[] {
-    const used = new Set(this.info.files.map(({ format }) => format));
-    const options = this.info.formats.flatMap(({ id, options }) => (used.has(id) ? options : []));
-    const distinct = new Map(options.map((option) => [option.name, option]));
-    return this.workspace.canReopen ? [...distinct.values()] : [];
+  /** A host's own table has no format, and a stream cannot be read twice. */
+  get #canReadAgain(): boolean {
+    return this.workspace.canReopen && this.info.files.some(({ format }) => format !== '');
   }
 
   protected override get action() {
-    const run = () => {
-      const chosen = Object.fromEntries([...this.values].filter(([, value]) => value !== ''));
-      this.workspace.attempt(this.workspace.reopen(chosen));
-    };
-    return this.#options.length > 0 ? { label: 'Read again', run } : null;
+    const run = () => this.workspace.attempt(this.workspace.reopen(this.chosen));
+    return this.#canReadAgain ? { label: 'Read again', run } : null;
   }
 
   protected renderBody() {
     const { baseline } = this.workspace;
-    const options = this.#options;
+    const { files, formats } = this.info;
+    const detected = files.map(({ format }) => format);
     return html`
-      ${renderDataSet(this.info, plural(this.info.files.length, 'file'), 'Diagnostics')}
+      ${renderDataSet(this.info, plural(files.length, 'file'), 'Diagnostics')}
       ${baseline ? renderDataSet(baseline, 'Baseline', 'Diagnostics of the baseline') : nothing}
-      <div class="options" ?hidden=${options.length === 0}>
-        ${options.map((option) => this.#renderOption(option))}
-      </div>
+      ${this.#canReadAgain ? this.renderChoices(formats, detected) : nothing}
     `;
-  }
-
-  #renderOption({ name, label, description, choices }: ImportOption) {
-    const value = this.values.get(name) ?? '';
-    const set = (text: string) => this.values.set(name, text);
-    const choice = (text: string) =>
-      html`<option value=${text} ?selected=${text === value}>${text || 'Automatic'}</option>`;
-    return html`<div title=${description}>
-      ${
-        choices.length === 0
-          ? this.renderTextField(label, value, set, { placeholder: 'Automatic' })
-          : html`<label class="field">
-              <span>${label}</span>
-              <select @change=${(event: Event) => set(inputValue(event))}>
-                ${['', ...choices].map(choice)}
-              </select>
-            </label>`
-      }
-    </div>`;
   }
 }
 

@@ -8,6 +8,7 @@ import { isZoomedToRecording } from '../../state/starting-view.js';
 import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
 import { showFilesDialog } from '../dialogs/files-dialog.js';
+import { showReadAsDialog } from '../dialogs/read-as-dialog.js';
 import { icons } from '../icons.js';
 import { messageText } from '../message-text.js';
 import { renderLoading } from './progress.js';
@@ -94,7 +95,12 @@ export class Messages extends WorkspaceComponent {
   #renderFailure({ message, code }: TracepivotError): TemplateResult {
     const { workspace } = this;
     const reopen = { label: 'Reopen', run: () => workspace.attempt(workspace.reopen()) };
-    const action = code === 'internal' && workspace.canReopen ? reopen : undefined;
+    const { refused } = workspace;
+    const readAs = refused && {
+      label: 'Read as…',
+      run: () => workspace.attempt(showReadAsDialog(this, workspace, refused)),
+    };
+    const action = readAs ?? (code === 'internal' && workspace.canReopen ? reopen : undefined);
     return renderStrip('failure', { text: message, action }, () => workspace.dismissFailure());
   }
 
