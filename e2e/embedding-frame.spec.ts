@@ -66,6 +66,14 @@ test('the host loads, queries and hears events through messages', async ({ host,
   await expect(frame.getByRole('gridcell', { name: 'GPU' })).toBeVisible();
 });
 
+test('cells can be copied from a frame that has no Clipboard API', async ({ host, appUrl }) => {
+  await visit(host, appUrl, host.example('frame.js'));
+  await host.page.frameLocator('iframe').getByRole('gridcell', { name: 'Total' }).click();
+  await host.page.keyboard.press('Control+c');
+  await host.page.context().grantPermissions(['clipboard-read']);
+  await expect.poll(() => host.page.evaluate(() => navigator.clipboard.readText())).toBe('Total');
+});
+
 test("the frame hears its parent only, and no other window of the host's", async ({
   host,
   appUrl,

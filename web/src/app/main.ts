@@ -1,6 +1,7 @@
 // The app: one widget that fills the page, and what only a whole page may do. That is the address
 // bar, the browser's storage, and the keys and drops that land outside the widget.
 
+import { copyText } from '../components/clipboard.js';
 import { carriesFiles, droppedSources } from '../state/dropped-files.js';
 import { asFailure } from '../state/failures.js';
 import type { LoadInput, LoadOptions, TracePivotElement } from '../widget/index.js';
@@ -29,11 +30,10 @@ function open(input: LoadInput, options?: LoadOptions): void {
 async function copyLinkToView(): Promise<void> {
   const link = linkTo(widget.view);
   history.replaceState(null, '', link);
-  try {
-    await navigator.clipboard.writeText(link);
+  if (await copyText(Promise.resolve(link))) {
     copyLink.textContent = 'Copied';
     setTimeout(() => (copyLink.textContent = 'Copy link'), COPIED_MS);
-  } catch {
+  } else {
     tell('The browser does not let this page copy. The link is in the address bar.');
   }
 }

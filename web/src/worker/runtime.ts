@@ -50,9 +50,13 @@ export async function finish<T>(
   }
 }
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+/** In Safari 16 to 18.4 a decoder fails once it has read 2 GB in all, so none is kept. */
+function newDecoder() {
+  return new TextDecoder('utf-8', { ignoreBOM: true });
+}
 
 function decodeTexts(bytes: Uint8Array, ends: Uint32Array): string[] {
+  const decoder = newDecoder();
   const all = decoder.decode(bytes);
   const isAscii = all.length === bytes.length;
   return Array.from(ends, (end, index) => {
@@ -63,7 +67,7 @@ function decodeTexts(bytes: Uint8Array, ends: Uint32Array): string[] {
 
 function hostFor(platform: Platform): Host {
   return {
-    decodeText: (bytes) => decoder.decode(bytes),
+    decodeText: (bytes) => newDecoder().decode(bytes),
     decodeTexts,
     inflate(compressed, maxBytes) {
       try {

@@ -5,6 +5,7 @@ import { countText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
 import { clipboardText } from '../../state/cell-text.js';
 import { setExpanded } from '../../state/expansion.js';
+import { copyText } from '../clipboard.js';
 import type { Block } from './cursor.js';
 
 const MAX_COPIED_LINES = 100_000;
@@ -38,10 +39,10 @@ export async function copyCells(analysis: Analysis, { first, last }: Block): Pro
       `At most ${limit} lines can be copied. Export has no limit.`,
     );
   }
-  const page = await analysis.session.page(first.line, count);
-  try {
-    await navigator.clipboard.writeText(clipboardText(page, first.column, last.column));
-  } catch {
+  const text = analysis.session
+    .page(first.line, count)
+    .then((page) => clipboardText(page, first.column, last.column));
+  if (!(await copyText(text))) {
     throw new TracepivotError('limit', 'The browser does not let this page copy. Use Export.');
   }
 }
