@@ -24,6 +24,25 @@ function packageSurface(): Surface {
   return { bin: Object.keys(bin), exports: Object.keys(exports), pages };
 }
 
+/** No typings have these names, and most show only in some state, so the source is read. */
+function markupSurface(): Surface {
+  const read = (folder: string) =>
+    readdirSync(join(root, 'web/src', folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.ts'))
+      .map((name) => readFileSync(join(root, 'web/src', folder, name), 'utf8'))
+      .join('\n');
+  const [components, frame] = [read('components'), read('frame')];
+  const parts = namesIn(components, /(?:\bpart=|'part', )("[^"]*"|'[^']*'|\$\{.*\})/g);
+  const calls = /function callsOn.*?^\}/ms.exec(frame)?.[0] ?? '';
+  return {
+    'widget parts': namesIn(parts.join(), /(?<=['" ])([a-z-]+)(?=['" ])/g),
+    'widget slots': namesIn(components, /<slot name="(\w+)"/g),
+    'frame messages': namesIn(frame, /'(tracepivot-\w+)'/g),
+    'frame methods': namesIn(calls, /^ {4}(\w+):/gm),
+    'frame attributes': namesIn(/ATTRIBUTES = .*/.exec(frame)?.[0] ?? '', /'(\w+)'/g),
+  };
+}
+
 /** The members of each interface and class, and the choices of each union. */
 function typesSurface(): Surface {
   const folder = join(distFolder, 'types');
@@ -67,6 +86,7 @@ test('the public surface is as promised', async ({ page, appUrl, serveSite, run 
   const engine = await open({ table: { id: 'any', columns: [{ name: 'n', values: [1] }] } });
   const surface: Surface = {
     ...packageSurface(),
+    ...markupSurface(),
     'exports of node/api.js': Object.keys((await import(API_URL)) as object),
     'engine members': Object.keys(engine),
     ...(await browserSurface(page, appUrl)),
