@@ -167,7 +167,8 @@ test("the host's plugins read its format, and one that throws harms nothing", as
         };
       },
     };`,
-    '/faulty.js': `export default { id: 'faulty', sniff() { throw new Error('Oops'); }, createImporter() {} };`,
+    '/faulty.js': `export default { id: 'faulty', sniff() { throw new Error('Oops'); },
+      createImporter() {} };`,
     '/today.jobs': 'JOBS\nmail 9 10\nmail 1 90\nprint 3 4\n',
   };
   const widget = host.example('plugins.html').replace('jobs.js', 'faulty.js jobs.js');

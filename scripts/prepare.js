@@ -15,7 +15,7 @@ const installsOwnDependencies =
   (realpathSync(caller) + sep).startsWith(root + sep);
 
 /**
- * For `npm install --global git+...`, npm first installs in its temporary clone, also globally. That
+ * For `npm install --global git+...`, npm first installs in a temporary clone, also globally. That
  * leaves a link to the clone where the package belongs, so the package would vanish with the clone.
  */
 function undoLinkToClone() {

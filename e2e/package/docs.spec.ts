@@ -1,4 +1,4 @@
-// Runs the docs: each page's examples become files, and each of its `console` blocks must print what
+// Runs the docs: each page's examples become files, and each `console` block must print what
 // the page says that it does.
 
 import { spawn } from 'node:child_process';

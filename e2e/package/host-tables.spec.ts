@@ -127,7 +127,7 @@ test('a wrong definition is refused with its place', async () => {
   for (const [source, message] of cases) await expect.soft(open(source)).rejects.toThrow(message);
 });
 
-test('a column that the builders refuse is left out, and a wrong formula fails its query', async () => {
+test('a refused column is left out, and a wrong formula fails its query', async () => {
   const toggle = { name: 'twice', values: [0] };
   const engine = await open(
     tableOf([

@@ -59,7 +59,8 @@ export class HostPage extends PivotPage {
   ): Promise<void> {
     const origin = await this.#serveSite({
       routes: {
-        '/': `<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title><body>${body}`,
+        '/': `<!doctype html><html lang="en"><meta charset="utf-8">
+          <title>Host</title><body>${body}`,
         '/run.json': twoProcesses(),
         ...routes,
       },

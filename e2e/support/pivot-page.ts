@@ -108,7 +108,7 @@ export class PivotPage {
   }
 
   /**
-   * Checks the lines on screen, each as its key, indented by its level, and then its cells under the
+   * Checks the lines on screen, each as its key, indented by its level, and its cells under the
    * headers that start with `labels`.
    */
   async expectLines(labels: string[], expected: string[]): Promise<void> {

@@ -13,7 +13,7 @@ export type BrowserSource = Source | URL | string;
 export type NodeSource = Source | URL | string | { name?: string; path: string };
 
 export interface EngineOptions extends OpenOptions {
-  /** Plugins, or where their modules are. They are code, so never take them from a trace or view. */
+  /** Plugins, or where their modules are. They are code: never take them from a trace or view. */
   plugins?: (Plugin | URL | string)[];
   /** In bytes. By default, nearly all of the 4 GB that the engine can address. */
   memoryBudget?: number;

@@ -1,6 +1,6 @@
 import type { ViewStorage } from '../widget/index.js';
 
-/** Where storage is disabled, even naming `localStorage` throws; this puts that off until a call. */
+/** Where storage is disabled, even naming `localStorage` throws; this defers that to a call. */
 export const browserStorage: ViewStorage = {
   get length() {
     return localStorage.length;

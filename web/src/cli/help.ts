@@ -6,7 +6,8 @@ function optionLines(command: Command): string[] {
     Object.entries<Flag>(FLAGS)
       .filter(([, flag]) => flag.commands.includes(command))
       .map(([name, { short, value, repeats, help }]) => [
-        `  ${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}${repeats ? '...' : ''}`,
+        `  ${short ? `-${short}, ` : ''}--${name}` +
+          `${value ? ` ${value}` : ''}${repeats ? '...' : ''}`,
         help,
       ]),
   );

@@ -25,13 +25,16 @@ async function* partElements(id: string, path: string | URL): AsyncIterable<stri
   const gzip = createGzip({ chunkSize: PIECE_BYTES });
   const reading = createReadStream(path, { highWaterMark: PIECE_BYTES });
   for await (const piece of pipeline(reading, gzip, () => {}) as AsyncIterable<Buffer>) {
-    yield `<script type="text/plain" ${PART_ATTRIBUTE}="${id}">${piece.toString('base64')}</script>\n`;
+    const base64 = piece.toString('base64');
+    yield `<script type="text/plain" ${PART_ATTRIBUTE}="${id}">${base64}</script>\n`;
   }
 }
 
 function head(title: string, script: string): string {
   const hash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval' data:; worker-src blob:; connect-src blob:; img-src data:`;
+  const policy =
+    `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval' data:; ` +
+    'worker-src blob:; connect-src blob:; img-src data:';
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -99,7 +99,9 @@ export async function startServer(opening: Opening, port: number | undefined): P
   try {
     await (port === undefined ? listen(DEFAULT_PORT).catch(() => listen(0)) : listen(port));
   } catch (thrown) {
-    const message = `Cannot listen on port ${port ?? DEFAULT_PORT}: ${causeOf(thrown)}. Choose another with --port.`;
+    const message =
+      `Cannot listen on port ${port ?? DEFAULT_PORT}: ${causeOf(thrown)}. ` +
+      'Choose another with --port.';
     throw new TracepivotError('network', message);
   }
   const bound = server.address() as AddressInfo;

@@ -41,7 +41,8 @@ async function compile(): Promise<WebAssembly.Module> {
   } catch (thrown) {
     throw new TracepivotError(
       'internal',
-      `The engine cannot start. It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' if the page has a Content Security Policy. ${messageOf(thrown)}`,
+      "The engine cannot start. It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' if the " +
+        `page has a Content Security Policy. ${messageOf(thrown)}`,
     );
   }
 }

@@ -46,7 +46,8 @@ export async function startWorker(): Promise<StartedWorker> {
   } catch {
     throw new TracepivotError(
       'network',
-      `Cannot start the worker ${script.href.slice(0, 200)}. It must be served with CORS, and a Content Security Policy must allow its origin and \`worker-src blob:\`.`,
+      `Cannot start the worker ${script.href.slice(0, 200)}. It must be served with CORS, and ` +
+        'a Content Security Policy must allow its origin and `worker-src blob:`.',
     );
   }
 }

@@ -68,7 +68,9 @@ function variantItems(analysis: Analysis, list: FieldList, info: FieldInfo): Men
   if (!column || !field || column.variants.kind === 'null') return [];
   const items = variantChoices(column.variants, info.variant).map((choice) => {
     const changes = variantChanges(field, column, info.variant, choice.target);
-    const item = fieldItem(analysis, list, info, choice.label, (view, now) => changeField(view, list, now, changes));
+    const item = fieldItem(analysis, list, info, choice.label, (view, now) =>
+      changeField(view, list, now, changes),
+    );
     return { ...choice, ...item, indent: choice.depth };
   });
   return [{ heading: 'Show as' }, ...items, 'separator'];
@@ -78,7 +80,9 @@ function sortItems(analysis: Analysis, list: FieldList, info: FieldInfo): MenuIt
   const isSortedByOthers = analysis.view.sort.length > (info.sortIndex === null ? 0 : 1);
   const isChange = analysis.view[list][info.index]?.compare?.startsWith('change') ?? false;
   const item = (label: string, descending: boolean, adding: boolean, absolute?: true) =>
-    fieldItem(analysis, list, info, label, (view, now) => sortBy(view, list, now, { descending, adding, absolute }));
+    fieldItem(analysis, list, info, label, (view, now) =>
+      sortBy(view, list, now, { descending, adding, absolute }),
+    );
   return {
     label: 'Sort',
     submenu: [
@@ -127,7 +131,9 @@ function filterItem(from: Element, analysis: Analysis, list: FieldList, info: Fi
 
 function valueItems(analysis: Analysis, info: FieldInfo, column: ViewColumn): MenuItem[] {
   const setting = (label: string, checked: boolean, changes: Partial<ViewColumn>): MenuAction => ({
-    ...fieldItem(analysis, 'columns', info, label, (view, now) => changeField(view, 'columns', now, changes)),
+    ...fieldItem(analysis, 'columns', info, label, (view, now) =>
+      changeField(view, 'columns', now, changes),
+    ),
     kind: 'radio',
     checked,
   });

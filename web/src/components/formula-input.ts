@@ -14,6 +14,7 @@ import { AnalysisComponent, inputValue } from './component.js';
 import { define } from './define.js';
 import { messageText } from './message-text.js';
 import { placePopover } from './placement.js';
+import { panelSurface } from './surfaces.js';
 
 const CHECK_DELAY_MS = 250;
 
@@ -72,11 +73,8 @@ export class FormulaInput extends AnalysisComponent {
         max-height: 224px;
         margin: 0;
         padding: 4px;
-        border: 1px solid var(--tracepivot-border);
-        border-radius: 8px;
-        background: var(--tracepivot-raised);
         color: var(--tracepivot-text);
-        box-shadow: 0 6px 24px var(--tracepivot-shadow);
+        ${panelSurface}
       }
       [role='option'] {
         display: flex;

@@ -9,6 +9,7 @@ import { define } from './define.js';
 import { icons } from './icons.js';
 import { placePopover } from './placement.js';
 import { styled } from './styled.js';
+import { panelSurface } from './surfaces.js';
 
 const MAX_SHOWN = 200;
 
@@ -58,11 +59,8 @@ export class Menu extends Component {
       max-height: min(560px, 100vh - 12px);
       margin: 0;
       padding: 4px;
-      border: 1px solid var(--tracepivot-border);
-      border-radius: 8px;
-      background: var(--tracepivot-raised);
       color: var(--tracepivot-text);
-      box-shadow: 0 6px 24px var(--tracepivot-shadow);
+      ${panelSurface}
       font-weight: 400;
       &:popover-open {
         display: flex;

@@ -1,4 +1,4 @@
-// What the page around embed.html may ask of the widget inside it. The names are a promise to hosts.
+// What the page around embed.html may ask of the widget inside it. The names are public.
 //
 // Any site can frame that page, and a request from inside it would carry the rights of the frame's
 // origin. So no call makes it fetch or load anything: the host hands over the data itself.

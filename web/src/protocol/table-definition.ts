@@ -47,7 +47,7 @@ export interface TableChain {
 
 export interface TableMode extends TableToggle, TableChain {}
 
-/** It has either a chain or `modes`. The first mode has the column's values, and only names them. */
+/** It has a chain or `modes`. The first mode has the column's values, and only names them. */
 export interface TableColumn extends ValuesDefinition, TableChain {
   name: string;
   label?: string;

@@ -177,7 +177,11 @@ export class Analysis {
   }
 
   /** Steps wait for each other, because each starts from where the one before it arrived. */
-  #travel(to: 'previous' | 'next', record: (left: FullView) => void, isNeeded?: Promise<boolean> | null): void {
+  #travel(
+    to: 'previous' | 'next',
+    record: (left: FullView) => void,
+    isNeeded?: Promise<boolean> | null,
+  ): void {
     this.#travelling = this.#travelling
       .then(async () => {
         if (isNeeded && !(await isNeeded)) return;

@@ -57,7 +57,7 @@ test('each toggle of a chain turns off to the one before it', () => {
   expect([null, 'generic'].map((active) => variantLabel(chain, active))).toEqual(['', 'GENERIC']);
 });
 
-test('a switch keeps the aggregation only while the type stays, and unspells the old variant', () => {
+test('a switch unspells the old variant, and keeps the aggregation only if the type stays', () => {
   const column = { formula: 'start', type: 'timestamp', variants: start } as ColumnInfo;
   const field = { formula: 'start@raw', aggregation: 'max' } as const;
   const switched = (variant: string) => ({

@@ -3,7 +3,14 @@ import type { FieldInfo } from '../protocol/results.js';
 import type { FullView } from '../protocol/view.js';
 import { compareColumn, stopComparing } from './comparison.js';
 import { expandLevels, expandTo, setExpanded } from './expansion.js';
-import { addGroup, changeField, moveField, onField, removeField, toggleSort } from './view-edits.js';
+import {
+  addGroup,
+  changeField,
+  moveField,
+  onField,
+  removeField,
+  toggleSort,
+} from './view-edits.js';
 
 const view: FullView = {
   version: 1,
@@ -101,7 +108,9 @@ test('an edit finds its field after edits that are still being computed', () => 
   );
   const left = { columns: [{ formula: 'count()' }], sort: [] };
   expect(remove(moveField(view, 'columns', 1, 0))).toMatchObject(left);
-  expect(remove(changeField(view, 'columns', duration, { aggregation: 'p95' }))).toMatchObject(left);
+  expect(remove(changeField(view, 'columns', duration, { aggregation: 'p95' }))).toMatchObject(
+    left,
+  );
   const replaced = { ...view, columns: [{ formula: 'count()' }, { formula: 'depth' }] };
   expect(remove(replaced)).toBe(replaced);
 });

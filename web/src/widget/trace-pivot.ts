@@ -1,5 +1,5 @@
 // `<trace-pivot>`: the whole product as one element. Every public member here is a promise to
-// hosts. It touches nothing of the host page's: no URL, no storage, no keys or drops outside itself.
+// hosts. It touches nothing of their page's: no URL, no storage, no keys or drops outside itself.
 
 import { html, LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';

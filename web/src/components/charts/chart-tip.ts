@@ -2,6 +2,7 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { styled } from '../styled.js';
+import { tooltipSurface } from '../surfaces.js';
 
 const MAX_TITLE_LENGTH = 400;
 
@@ -21,19 +22,9 @@ export interface Tip {
 
 export const tipStyles = css`
   .chart-tip {
-    inset: auto;
+    ${tooltipSurface}
     max-width: min(440px, 100vw - 12px);
-    margin: 0;
-    padding: 8px 12px;
-    border: 0;
-    border-radius: 8px;
-    background: var(--tracepivot-tooltip);
-    color: var(--tracepivot-on-tooltip);
-    box-shadow: 0 6px 24px var(--tracepivot-shadow);
     font-size: 12px;
-    line-height: 1.55;
-    overflow-wrap: anywhere;
-    pointer-events: none;
     > div {
       display: flex;
       align-items: center;

@@ -134,12 +134,12 @@ export abstract class Dialog extends Component {
   }
 
   protected override render() {
-    const { action, failure } = this;
+    const { action } = this;
+    const reason = this.failure && messageText(this.failure.message);
     return html`<dialog part="dialog" aria-labelledby="dialog-heading" @close=${this.close}>
       <form @submit=${this.#onSubmit}>
         <h2 id="dialog-heading">${this.heading}</h2>
-        ${this.renderBody()}
-        ${failure ? html`<p class="error" role="alert">${messageText(failure.message)}</p>` : nothing}
+        ${this.renderBody()} ${reason ? html`<p class="error" role="alert">${reason}</p>` : nothing}
         <div class="actions">
           <button type="button" @click=${this.close}>${action ? 'Cancel' : 'Close'}</button>
           ${action ? html`<button class="primary">${action.label}</button>` : nothing}

@@ -103,7 +103,7 @@ class FormulaDialog extends Dialog {
           .analysis=${this.analysis}
           .value=${this.formula}
           @tp-input=${(event: CustomEvent<string>) => (this.formula = event.detail)}
-          @tp-checked=${(event: CustomEvent<FormulaPreview | null>) => (this.preview = event.detail)}
+          @tp-checked=${({ detail }: CustomEvent<FormulaPreview | null>) => (this.preview = detail)}
         ></tp-formula-input>
         <span class="muted">
           ${isColumn ? 'It is computed anew for every row, group and total.' : nothing} Press ↓ to

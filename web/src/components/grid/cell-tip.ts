@@ -7,6 +7,7 @@ import { plural } from '../../state/amounts.js';
 import { AnalysisComponent } from '../component.js';
 import { define } from '../define.js';
 import { placePopover } from '../placement.js';
+import { tooltipSurface } from '../surfaces.js';
 import type { Cell } from './cursor.js';
 
 const HOVER_DELAY_MS = 350;
@@ -15,18 +16,8 @@ const MAX_TEXT_LENGTH = 2000;
 export class CellTip extends AnalysisComponent {
   static override styles = css`
     tp-cell-tip > div {
-      inset: auto;
+      ${tooltipSurface}
       max-width: min(520px, 100vw - 12px);
-      margin: 0;
-      padding: 8px 12px;
-      border: 0;
-      border-radius: 8px;
-      background: var(--tracepivot-tooltip);
-      color: var(--tracepivot-on-tooltip);
-      box-shadow: 0 6px 24px var(--tracepivot-shadow);
-      line-height: 1.55;
-      overflow-wrap: anywhere;
-      pointer-events: none;
       small {
         display: block;
         font-size: 12px;

@@ -28,6 +28,7 @@ const HEAD_HEIGHT = HEADER_HEIGHT + ROW_HEIGHT;
 const INDENT_WIDTH = 16;
 /** How far columns exist beyond each side, in pixels. */
 const SIDE_MARGIN = 1000;
+const NOTHING_PASSES = 'Nothing passes the filter and range.';
 
 /** Lines in a new order start from the top. A variant or an expansion keeps the user's place. */
 function orderOf({ table, groups, sort, focus, filter }: FullView): string {
@@ -213,7 +214,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
       ${
         result.lineCount === 1 && (result.keys.length > 0 || result.matchedRows === 0)
           ? html`<p class="nothing muted">
-              ${result.tableRows === 0 ? 'This table is empty.' : 'Nothing passes the filter and range.'}
+              ${result.tableRows === 0 ? 'This table is empty.' : NOTHING_PASSES}
             </p>`
           : nothing
       }

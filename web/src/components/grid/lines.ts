@@ -89,6 +89,10 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
   </div>`;
 }
 
+function renderBar(share: number): TemplateResult {
+  return html`<span class="bar" ${styled({ '--share': share.toFixed(4) })}></span>`;
+}
+
 function renderCell(context: LineContext, page: Page, at: number, column: number): TemplateResult {
   const cell = { line: page.first + at, column };
   const { columns, view } = context.frame.result;
@@ -110,7 +114,7 @@ function renderCell(context: LineContext, page: Page, at: number, column: number
     aria-colindex=${column + 2}
     class=${classMap(classes)}
   >
-    ${share > 0 ? html`<span class="bar" ${styled({ '--share': share.toFixed(4) })}></span>` : nothing}
+    ${share > 0 ? renderBar(share) : nothing}
     ${renderText(page.columns[column]?.text[at] ?? '', { isStack: field?.type === 'path' })}
   </div>`;
 }

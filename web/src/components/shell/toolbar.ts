@@ -15,7 +15,13 @@ import { groupMenu } from '../field-menus.js';
 import type { FormulaInput } from '../formula-input.js';
 import '../formula-input.js';
 import { icons } from '../icons.js';
-import { openMenu } from '../menu.js';
+import { type MenuSpec, openMenu } from '../menu.js';
+import { panelSurface } from '../surfaces.js';
+
+/** These menus list every column, so they are made on the click and not on each rendering. */
+function opener(make: () => MenuSpec): (event: Event) => void {
+  return (event) => openMenu(event.currentTarget as Element, make());
+}
 
 export class Toolbar extends AnalysisComponent {
   static override styles = css`
@@ -82,10 +88,7 @@ export class Toolbar extends AnalysisComponent {
           width: 100%;
           min-width: 260px;
           padding: 6px 10px;
-          border: 1px solid var(--tracepivot-border);
-          border-radius: 8px;
-          background: var(--tracepivot-raised);
-          box-shadow: 0 6px 24px var(--tracepivot-shadow);
+          ${panelSurface}
         }
       }
     }
@@ -125,7 +128,7 @@ export class Toolbar extends AnalysisComponent {
           aria-haspopup="menu"
           aria-label="Add a group"
           title="Add a group (G)"
-          @click=${(event: Event) => openMenu(event.currentTarget as Element, groupList(this, analysis))}
+          @click=${opener(() => groupList(this, analysis))}
         >
           ${icons.plus}
         </button>
@@ -170,10 +173,7 @@ export class Toolbar extends AnalysisComponent {
         <button @click=${() => showFormulaDialog(this, analysis, 'columns')}>
           <i aria-hidden="true">ƒ</i> Add formula
         </button>
-        <button
-          aria-haspopup="menu"
-          @click=${(event: Event) => openMenu(event.currentTarget as Element, columnList(this, analysis))}
-        >
+        <button aria-haspopup="menu" @click=${opener(() => columnList(this, analysis))}>
           Columns ${icons.down}
         </button>
       </div>
@@ -189,7 +189,7 @@ export class Toolbar extends AnalysisComponent {
       class="chip"
       part="chip"
       aria-haspopup="menu"
-      @click=${(event: Event) => openMenu(event.currentTarget as Element, groupMenu(this, analysis, key))}
+      @click=${opener(() => groupMenu(this, analysis, key))}
     >
       <span class="clipped">${label}${variant ? html` · <b>${variant}</b>` : nothing}</span>
       ${icons.down}
