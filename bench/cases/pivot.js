@@ -44,13 +44,21 @@ function measureTracepivot(bench, input) {
       throw new ScriptError('The variant split no group, or the chart or the range was empty.');
     }
     checkTotals('Tracepivot', (await call.totals(input.expected)).value, input.expected);
-    return { load, byName, byUrl, plain, switched, charted, ranged };
+
+    await call.openBaseline();
+    const change = 'duration - baseline(duration)';
+    const ratioChange = 'cpu_time / duration - baseline(cpu_time / duration)';
+    const columns = [change, 'count() - baseline(count())', ratioChange];
+    const compared = await call.show({ ...viewBy('process'), columns });
+    const unchanged = compared.value.every(([, values]) => values.every((value) => value === 0));
+    if (!compared.value.length || !unchanged) throw new ScriptError('A trace differs from itself.');
+    return { load, byName, byUrl, plain, switched, charted, ranged, compared };
   });
 }
 
 /** @type {Case} */
 export const pivot = {
-  about: 'Group 1M slices, switch a variant, chart them and change the range',
+  about: 'Group 1M slices, switch a variant, chart them, change the range and compare',
   async run(bench) {
     const ours = await measureTracepivot(bench, await bench.input(traceJson, SLICE_COUNT));
     /** @type {(work: string, timing: { ms: number }) => Figure} */
@@ -68,6 +76,7 @@ export const pivot = {
       interaction('Switch a variant', ours.switched),
       interaction('Chart the timeline', ours.charted),
       interaction('Change the range', ours.ranged),
+      { ...interaction('Compare with a baseline', ours.compared), goal: undefined },
     ];
   },
 };

@@ -16,6 +16,11 @@ export async function open() {
   session = await client.openSession([inputFile()]);
 }
 
+/** Opens the same file again, to compare with. */
+export async function openBaseline() {
+  await session.openBaseline([inputFile()]);
+}
+
 /** Goes on to the first page of the default preset, so that no lazy work is left out. */
 export async function openAndShow() {
   await open();
