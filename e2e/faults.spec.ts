@@ -63,16 +63,23 @@ test('a connection lost mid-read is reported, and what was open stays', async ({
   await app.expectLines(['Count'], ['Total | 6', 'Renderer | 5', 'Browser | 1']);
 });
 
-test('a file that has gone is reported, and what was read stays', async ({ app, writeInput }) => {
-  const path = writeInput('gone.csv', manyRows(3));
-  await app.open(path);
-  rmSync(path);
-  await app.button(/^gone\.csv/).click();
-  await app.button('Read again').click();
-  await expect(app.alert).toContainText('gone.csv');
-  await app.groupBy('n');
-  await app.expectLines(['Count'], ['Total | 3', '1 | 3']);
-});
+// A file of several megabytes is read in another way.
+for (const count of [3, 100_000]) {
+  test(`a file of ${count} rows that has gone is reported, and what was read stays`, async ({
+    app,
+    writeInput,
+  }) => {
+    const path = writeInput('gone.csv', manyRows(count));
+    await app.open(path);
+    rmSync(path);
+    await app.button(/^gone\.csv/).click();
+    await app.button('Read again').click();
+    await expect(app.alert).toContainText('gone.csv');
+    await app.groupBy('n');
+    const shown = count.toLocaleString('en');
+    await app.expectLines(['Count'], [`Total | ${shown}`, `1 | ${shown}`]);
+  });
+}
 
 test('a drop closes a dialog that belongs to the data before it', async ({ app, writeInput }) => {
   await app.open(writeInput('trace.json', browserTrace()));

@@ -7,6 +7,11 @@ import { expect, test } from './support/test.js';
 
 const executablePath = findFirefox();
 
+/** Long enough to be read in several pieces, with a slice in the last. */
+function paddedTrace(): string {
+  return browserTrace().replace(/\{[^{]*"Input"/, `${' '.repeat(5e6)}$&`);
+}
+
 function textsOf(page: Page, selector: string): Promise<string[]> {
   return page.$$eval(`trace-pivot >>> ${selector}`, (elements) =>
     elements.map((element) => element.textContent.replace(/\s+/g, ' ').trim()),
@@ -31,7 +36,7 @@ test('a drop, a variant and a formula work in Firefox', async ({ appUrl }) => {
       dataTransfer.items.add(new File([trace], 'trace.json'));
       const init = { dataTransfer, bubbles: true, cancelable: true };
       document.body.dispatchEvent(new DragEvent('drop', init));
-    }, browserTrace());
+    }, paddedTrace());
 
     await click(page, 'button', 'By process');
     await click(page, 'button', 'Process · Name');

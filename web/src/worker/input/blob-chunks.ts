@@ -12,11 +12,13 @@ export function release(chunk: Uint8Array): void {
   released.add(chunk);
 }
 
-async function* readInto(reader: ReadableStreamBYOBReader): Chunks {
+/** It counts to the end, because some byte streams never answer a read that is past it. */
+async function* readInto(reader: ReadableStreamBYOBReader, size: number): Chunks {
   try {
-    for (let buffer = new ArrayBuffer(BUFFER_BYTES); ;) {
+    for (let buffer = new ArrayBuffer(BUFFER_BYTES), left = size; left > 0;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
-      if (done) return;
+      if (done) throw new Error('The file became shorter.');
+      left -= value.length;
       yield value;
       buffer = released.has(value) ? value.buffer : new ArrayBuffer(BUFFER_BYTES);
     }
@@ -29,7 +31,7 @@ async function* readInto(reader: ReadableStreamBYOBReader): Chunks {
 export function chunksOfBlob(blob: Blob): Chunks | null {
   if (blob.size <= BUFFER_BYTES) return null;
   try {
-    return readInto(blob.stream().getReader({ mode: 'byob' }));
+    return readInto(blob.stream().getReader({ mode: 'byob' }), blob.size);
   } catch {
     return null;
   }
