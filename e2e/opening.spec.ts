@@ -49,8 +49,14 @@ test('an ambiguous file can be read again with other options', async ({ app, wri
   };
   await readAs('day-first');
   await expect(app.line('2')).toContainText('2026-04-03');
+  await app.sortBy('n');
+  await expect(app.page).toHaveURL(/#view=/);
+  await app.page.clock.install();
+  const address = app.page.url();
   await readAs('month-first');
-  await expect(app.line('2')).toContainText('2026-03-04');
+  await expect(app.line('1')).toContainText('2026-03-04');
+  await app.page.clock.runFor(1000);
+  await expect(app.page).toHaveURL(address);
 });
 
 test('a file that is not recognised opens once its format is chosen', async ({
