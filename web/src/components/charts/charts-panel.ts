@@ -186,13 +186,14 @@ export class ChartsPanel extends Component {
 
   protected override render() {
     const kind = this.#kind;
+    const per = kind === 'timeline' && this.per;
     return html`<div class="chart-bar ${kind ?? ''}">
         ${this.#renderToggle(kind)}
         <div role="tablist" aria-label="Chart" @keydown=${this.#onTabKey}>
           ${this.#kinds.map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
         </div>
         ${kind === 'timeline' || kind === 'flame' ? this.#renderChoice('value') : nothing}
-        ${kind === 'timeline' && this.per ? html`<span class="muted per">per ${timeText(this.per)}</span>` : nothing}
+        ${per ? html`<span class="muted per">per ${timeText(per)}</span>` : nothing}
         ${kind === 'flame' ? this.#renderChoice('color') : nothing}
         <span class="spacer"></span>
         ${

@@ -68,7 +68,8 @@ class CarefulInflater {
     }
     return new ReadFault(
       'archive_damaged',
-      `The compressed data is damaged (${cause}), so what was read may be wrong or incomplete. Copy the file again.`,
+      `The compressed data is damaged (${cause}), so what was read may be wrong or incomplete. ` +
+        'Copy the file again.',
     );
   }
 }

@@ -41,7 +41,9 @@ export class Meter {
   addUnpacked(bytes: number): void {
     this.#bytesUnpacked += bytes;
     if (!this.isOverLimit) return;
-    const message = `The archive expands to more than the limit of ${MAX_EXPANSION} times its size. The rest of it was not read.`;
+    const message =
+      `The archive expands to more than the limit of ${MAX_EXPANSION} times its size. ` +
+      'The rest of it was not read.';
     throw new ReadFault('limit', message);
   }
 

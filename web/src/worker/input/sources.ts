@@ -34,7 +34,9 @@ function urlSource(name: string, url: string): ByteSource {
     size: null,
     async open(signal) {
       const response = await fetch(url, { signal }).catch(() => {
-        const message = `Cannot fetch ${shown}. The server is unreachable, or it does not allow this origin (CORS).`;
+        const message =
+          `Cannot fetch ${shown}. ` +
+          'The server is unreachable, or it does not allow this origin (CORS).';
         throw new ReadFault(NETWORK_FAULT, message);
       });
       if (!response.ok) {

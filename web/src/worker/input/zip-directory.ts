@@ -86,7 +86,9 @@ function readEntry(shared: Fields, rest: Fields, headerOffset: number): ZipEntry
 
 function checkLimits(entryCount: number, directoryBytes = 0): void {
   if (entryCount <= MAX_ENTRIES && directoryBytes <= MAX_DIRECTORY_BYTES) return;
-  const message = `The zip has more than the limit of ${MAX_ENTRIES} entries. Unpack the ones that you need.`;
+  const message =
+    `The zip has more than the limit of ${MAX_ENTRIES} entries. ` +
+    'Unpack the ones that you need.';
   throw new ReadFault('limit', message);
 }
 

@@ -51,7 +51,8 @@ async function* readEntry(file: RandomAccess, entry: ZipEntry, platform: Platfor
     throw new ReadFault('unreadable', 'It is encrypted. Unpack the zip first.');
   }
   if (entry.method !== STORED && entry.method !== DEFLATED) {
-    const message = `It is compressed with method ${entry.method}, not deflate. Unpack the zip first.`;
+    const message =
+      `It is compressed with method ${entry.method}, not deflate. ` + 'Unpack the zip first.';
     throw new ReadFault('unreadable', message);
   }
   const start = await dataOffset(file, entry.headerOffset);
