@@ -33,7 +33,9 @@ Status CheckImportOptions(const LoaderSettings& settings) {
     const auto option = std::ranges::find(known, name, &ImportOption::name);
     if (option == known.end()) {
       std::vector<std::string> names;
-      for (const ImportOption& other : known) names.push_back(other.name);
+      for (const ImportOption& other : known) {
+        if (!std::ranges::contains(names, other.name)) names.push_back(other.name);
+      }
       return Fail(ErrorCode::kInput, "There is no import option `", Excerpt(name),
                   "`. The options are: ", Join(names, ", "), ".");
     }

@@ -44,14 +44,12 @@ void AppendArgs(const ArgList& from, ArgList& to) {
 }
 
 // busy() counts a template that instantiates itself once.
+// There is no self time: a declaration that outlasts its header adopts that header's includes.
 View Costliest(std::vector<Field> groups, std::string filter, std::string count_label) {
-  View view = Ranking(
-      std::move(groups),
-      {Labelled("busy()", "Total time"), "self_time", Labelled("count()", std::move(count_label)),
-       Labelled("avg(duration)", "Average"), Labelled("distinct(file)", "Files")},
-      std::move(filter));
-  view.chart.value = "self_time";  // Unlike busy(), it can be stacked.
-  return view;
+  return Ranking(std::move(groups),
+                 {Labelled("busy()", "Total time"), Labelled("count()", std::move(count_label)),
+                  Labelled("avg(duration)", "Average"), Labelled("distinct(file)", "Files")},
+                 std::move(filter));
 }
 
 void AddPresets(PluginTableBuilder& table, bool has_includes) {

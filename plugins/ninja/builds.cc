@@ -70,9 +70,11 @@ bool IsOftenIdle(Entries entries) {
 
 // A recompacted part has each output once, but so have builds of different targets. It gives itself
 // away by falling into runs that cannot be builds: older than those before them or, where the time
-// stamps say nothing, full of holes.
+// stamps say nothing, tiny or full of holes.
 size_t RecompactedSize(Entries entries, int64_t version) {
   constexpr size_t kEnoughIdleRuns = 3;
+  constexpr size_t kEnoughTinyRuns = 8;
+  constexpr size_t kTinyRun = 3;           // On average.
   constexpr size_t kLongestChanceRun = 6;  // Of rising ends, among lines in no order.
   const Entries candidates = UpToFirstRepeatedOutput(entries);
   size_t recompacted = 0;
@@ -92,6 +94,8 @@ size_t RecompactedSize(Entries entries, int64_t version) {
     }
     if (std::min(stamp, earlier) >= kSmallestStamp && stamp != earlier) {
       if (stamp < earlier) recompacted = end;
+    } else if (runs >= kEnoughTinyRuns && end <= runs * kTinyRun) {
+      recompacted = end;
     } else if (IsOftenIdle(run) || (recompacted > 0 && run.size() <= kLongestChanceRun)) {
       ++idle_runs;
       if (recompacted > 0 || (idle_runs >= kEnoughIdleRuns && idle_runs * 3 >= runs)) {

@@ -40,6 +40,8 @@ void FtraceEvents::ReadSystemInfo(const ProtoField& message) {
 }
 
 std::string FtraceEvents::StateLetters(uint64_t bits) const {
+  // In old kernels this is "waking", in which no thread leaves a CPU. So the kernel is a new one.
+  if (bits == uint64_t{1} << kStateLetters.size()) return "R+";
   const std::string_view letters = has_old_states_ ? kOldStateLetters : kStateLetters;
   std::string state;
   for (size_t bit = 0; bit < letters.size(); ++bit) {

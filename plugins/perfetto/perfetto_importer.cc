@@ -10,6 +10,13 @@
 namespace tracepivot::perfetto {
 namespace {
 
+// The kinds of data that are read.
+constexpr auto kRead = std::to_array<uint32_t>(
+    {packet::kTrackEvent, packet::kTrackDescriptor, packet::kFtraceEvents, packet::kSystemInfo,
+     packet::kProcessTree, packet::kGpuCounterEvent, packet::kProcessDescriptor,
+     packet::kThreadDescriptor, packet::kPerfSample, packet::kProcessStats, packet::kSysStats,
+     packet::kClockSnapshot, packet::kCompressedPackets});
+
 // They describe the recording, and hold nothing that would be a row.
 constexpr auto kBookkeeping = std::to_array<uint32_t>(
     {packet::kTraceConfig, packet::kFtraceStats, packet::kTraceStats,
@@ -68,7 +75,10 @@ struct PerfettoImporter::Packet {
           defaults = field;
           break;
         default:
-          if (field.type == WireType::kBytes) data = field;
+          // An unknown field must not displace the packet's data.
+          if (field.type == WireType::kBytes && !std::ranges::contains(kRead, data.number)) {
+            data = field;
+          }
       }
     }
     whole = message;

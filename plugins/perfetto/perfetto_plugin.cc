@@ -23,6 +23,14 @@ bool IsCommon(const ProtoField& field) {
   return field.type == WireType::kBytes && std::ranges::contains(kCommonMessages, field.number);
 }
 
+bool SkipUnknownField(std::string_view& text) {
+  std::string_view rest = text;
+  ProtoField field;
+  if (TakeField(rest, field) != ProtoStep::kField || field.number == kPacketField) return false;
+  text = rest;
+  return true;
+}
+
 // There is no signature: a trace is a run of well-formed packets, with fields that we know.
 Confidence Sniff(Prefix prefix) {
   // A text that starts with a blank line can pass for a packet or two.
@@ -33,6 +41,7 @@ Confidence Sniff(Prefix prefix) {
   bool has_common_field = false;
   int packets = 0;
   for (; packets < kPacketsToSniff && !rest.empty(); ++packets) {
+    if (has_common_field && SkipUnknownField(rest)) continue;
     const std::optional<uint64_t> tag = TakeVarint(rest);
     const std::optional<uint64_t> size = TakeVarint(rest);
     if (tag != (kPacketField << 3 | std::to_underlying(WireType::kBytes))) return Confidence::kNo;

@@ -84,6 +84,12 @@ TEST(NinjaTest, SeesRecompactionAmongStepsThatAllOverlap) {
   EXPECT_THAT(Import(entries).Diagnostics(), ElementsAre("recompacted x 20"));
 }
 
+TEST(NinjaTest, SeesRecompactionAmongStepsThatAllStartAtZero) {
+  std::string entries;
+  for (int i = 0; i < 40; ++i) entries += Entry(0, 100 + (i * 17 % 40), Concat("o", i));
+  EXPECT_THAT(Import(entries).Diagnostics(), ElementsAre("recompacted x 40"));
+}
+
 TEST(NinjaTest, MergesOutputsThatRecompactionParted) {
   const Imported imported =
       Import(Entry(7, 9, "app", 1, "c") + Shuffled(30) + Entry(7, 9, "app.map", 1, "c"));

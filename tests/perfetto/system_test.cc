@@ -50,6 +50,7 @@ TEST(Ftrace, StatesDependOnTheKernel) {
   };
   EXPECT_EQ(state("4.19.0", 0x80), "I");
   EXPECT_EQ(state("4.9.0", 0x82), "D|K");
+  EXPECT_EQ(state("", 0x100), "R+");
   EXPECT_EQ(state("4.9.0", 0x1000), "R+");
 }
 

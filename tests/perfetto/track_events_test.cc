@@ -168,6 +168,13 @@ TEST(TrackEvents, CountTheFieldsAndBundlesThatAreNotRead) {
   EXPECT_THAT(trace.Diagnostics(), ElementsAre("unread_event_fields x 1", "unread_packets x 1"));
 }
 
+TEST(TrackEvents, UnknownFieldsCostNothing) {
+  const std::string unknown = Len(1500, "new");
+  const Imported trace =
+      Import(AppTracks() + unknown + Packet(At(0) + unknown + Instant(Named("a")) + unknown));
+  EXPECT_THAT(trace.Rows("slices", {"name"}), ElementsAre("a"));
+}
+
 TEST(TrackEvents, KeepTheirOrderWhenTheirTrackIsDescribedLate) {
   const Imported trace =
       Import(Packet(At(0) + Begin(Named("outer"))) + AppTracks() +
