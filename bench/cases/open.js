@@ -48,7 +48,8 @@ async function scrollAndExpand({ page, call }) {
   await call.setView({ table: 'slices', groups: ['category', 'name', 'thread'] });
   for (let group = 0; group < 10; group++) {
     const lineCount = (await grid.getAttribute('aria-rowcount')) ?? '';
-    await grid.locator('[aria-expanded="false"] > *').first().click();
+    // Not the innermost groups, whose rows would fill the screen.
+    await grid.locator('[aria-expanded="false"]:not([aria-level="3"]) > *').first().click();
     await page.keyboard.press('ArrowRight');
     await expect(grid).not.toHaveAttribute('aria-rowcount', lineCount);
   }

@@ -127,7 +127,9 @@ class BucketedGroups final : public GroupSource {
     const TimeRange window{edges_.front(), edges_.back()};
     const double buckets_per_nano =
         static_cast<double>(pieces_.size()) / static_cast<double>(window.end - window.start);
+    const int64_t* edges = edges_.data();
     size_t piece_count = 0;
+    size_t last_bucket = 0;
     for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
       const RowBatch batch = rows.Slice(first, tuning_.batch_size);
       const RowTimes times(*grouping.selection()->spec().table, batch);
@@ -135,8 +137,12 @@ class BucketedGroups final : public GroupSource {
       for (size_t i = 0; i < batch.size(); ++i) {
         const AtomId of_class = class_of_atom_[std::exchange(states[i], unused_state())];
         if (!times.IsIn(i, window)) continue;
-        size_t bucket = BucketAt(times.start(i), buckets_per_nano);
-        const bool is_inside = times.start(i) >= window.start && times.end(i) <= edges_[bucket + 1];
+        // Rows mostly come in the order of time.
+        if (times.start(i) < edges[last_bucket] || times.start(i) >= edges[last_bucket + 1]) {
+          last_bucket = BucketAt(times.start(i), buckets_per_nano);
+        }
+        size_t bucket = last_bucket;
+        const bool is_inside = times.start(i) >= window.start && times.end(i) <= edges[bucket + 1];
         if (is_inside && !reads_range_length_) {
           states[i] = StateOf(bucket, of_class);
           continue;

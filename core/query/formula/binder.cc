@@ -185,7 +185,7 @@ Result<ExprPtr> Binder::BindChoice(const ColumnChoice& choice, Context context) 
   Context of_row = context;
   of_row.level = Level::kRow;
   if (context.level != Level::kRow) of_row.user = "an aggregate";
-  TP_ASSIGN_OR_RETURN(const ExprPtr value,
+  TP_ASSIGN_OR_RETURN(ExprPtr value,
                       column.values.projection
                           ? build_.Column(column.values.projection, choice.Spelling())
                           : BindComposition(choice, of_row));

@@ -13,9 +13,10 @@ enum Verdict : uint8_t { kFailed, kNew, kRemoved };
 
 std::string HeadingOf(const PlannedField& planned) {
   const Field& field = planned.field;
-  if (field.label.empty()) return planned.info.name;
-  if (field.compare == Comparison::kNone) return field.label;
-  return Concat(field.label, " (", ComparisonName(field.compare), ")");
+  if (field.compare == Comparison::kNone)
+    return field.label.empty() ? planned.info.name : field.label;
+  return Concat(planned.info.label, " (",
+                ReplaceAll(ComparisonName(field.compare), "_percent", " %"), ")");
 }
 
 class FlatLines final : public FlatResult {
@@ -81,7 +82,25 @@ class FlatLines final : public FlatResult {
     }
     if (fail_if_) columns.push_back({"status", kTextType, "status"});
     for (const std::string_view name : {"failed", "new", "removed"}) verdict_names_.Intern(name);
-    notices = plan_.notices;
+    notices.insert(notices.begin(), plan_.notices.begin(), plan_.notices.end());
+  }
+
+  // Their cells are merely empty on one side, which is easy to miss.
+  void NoteOneSidedGroups() {
+    constexpr size_t kMostNamed = 5;
+    for (const bool is_new : {true, false}) {
+      std::string names;
+      size_t count = 0;
+      for (const NodeId group : groups_) {
+        const GroupTree::Node& node = (*tree_)[group];
+        if (is_new ? node.in_baseline : node.row_count > 0) continue;
+        if (++count > kMostNamed) continue;
+        names += Concat(count > 1 ? ", " : "", "`", Excerpt(LabelText(*tree_, group)), "`");
+      }
+      if (count > kMostNamed) names += Concat(" and ", count - kMostNamed, " more");
+      if (count == 0) continue;
+      notices.push_back(Concat(is_new ? "Not in" : "Only in", " the baseline: ", names, "."));
+    }
   }
 
   Steps SelectGroups() {
@@ -96,7 +115,10 @@ class FlatLines final : public FlatResult {
       }
       groups_.resize(kept);
     }
-    if (!fail_if_) co_return Status();
+    if (!fail_if_) {
+      if (plan_.is_compared() && !plan_.keys.empty()) NoteOneSidedGroups();
+      co_return Status();
+    }
 
     checked_count = static_cast<uint32_t>(groups_.size());
     co_await tree_->EvaluateInSteps(fail_if_, groups_, passes);

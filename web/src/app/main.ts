@@ -1,6 +1,7 @@
 // The app: one widget that fills the page, and what only a whole page may do. That is the address
 // bar, the browser's storage, and the keys and drops that land outside the widget.
 
+import { prestartWorker } from '../client/index.js';
 import { copyText } from '../components/clipboard.js';
 import { carriesFiles, droppedSources } from '../state/dropped-files.js';
 import { asFailure } from '../state/failures.js';
@@ -72,3 +73,4 @@ switchThemeWith(byId('theme'), widget);
 followAddress(widget, tell);
 takePageWideInput();
 openServedFiles().catch((thrown: unknown) => tell(asFailure(thrown).message));
+prestartWorker();

@@ -9,13 +9,27 @@ import { sourceName } from '../protocol/sources.js';
 import type { View } from '../protocol/view.js';
 import { compiledEngine } from './assets.js';
 import { Connection } from './connection.js';
-import { startWorker } from './start-worker.js';
+import { startWorker, type StartedWorker } from './start-worker.js';
 
 export { sourceName, type SessionOptions };
 
 /** Downloads and compiles the engine ahead of the first file. A failure shows when one opens. */
 export function preloadEngine(): void {
   compiledEngine().catch(() => {});
+}
+
+let spareWorker: Promise<StartedWorker> | undefined;
+
+/** Starts the first file's worker ahead of it, for a page that exists to open one. */
+export function prestartWorker(): void {
+  spareWorker ??= startWorker();
+  spareWorker.catch(() => (spareWorker = undefined));
+}
+
+function takeWorker(): Promise<StartedWorker> {
+  const worker = spareWorker ?? startWorker();
+  spareWorker = undefined;
+  return worker;
 }
 
 /** The worker may have no base URL, or another. */
@@ -92,7 +106,7 @@ export async function openSession(given: Source[], options: SessionOptions = {})
   const { signal, onProgress, importOptions, memoryBudget, plugins = [] } = options;
   const engine = compiledEngine();
   preloadEngine();
-  const connection = new Connection(await startWorker());
+  const connection = new Connection(await takeWorker());
   const aborted = new Promise<never>((_, reject) => {
     if (signal?.aborted) reject(cancelled());
     signal?.addEventListener('abort', () => reject(cancelled()), { once: true });

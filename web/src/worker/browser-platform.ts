@@ -44,16 +44,17 @@ function inflate(compressed: Uint8Array, maxBytes: number): Uint8Array | null {
   return concatenate(pieces);
 }
 
+let turns: MessageChannel | undefined;
+const waitingForTurn: (() => void)[] = [];
+
 /** A timer would wait 4 ms, and far longer in a hidden tab. */
 function nextTurn(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
+  if (!turns) {
+    turns = new MessageChannel();
+    turns.port1.onmessage = () => waitingForTurn.shift()?.();
+  }
+  turns.port2.postMessage(null);
+  return new Promise((resolve) => waitingForTurn.push(resolve));
 }
 
 export const browserPlatform: Platform = { gunzip, inflate, nextTurn };

@@ -14,7 +14,7 @@ import { PLUGIN_FAULT, scriptPlugin, type LoadedPlugins, type PluginHost } from 
 import { STEP_MILLISECONDS, throwIfAborted, unwrap, type Runtime } from './runtime.js';
 import { HostTables } from './tables/host-tables.js';
 
-const PROGRESS_MILLISECONDS = 50;
+const PROGRESS_MILLISECONDS = 100;
 
 export type Input = ByteSource | TableSource;
 
