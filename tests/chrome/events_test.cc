@@ -66,6 +66,17 @@ TEST(ChromeEvents, ArgsAreFlattenedAndMerged) {
   EXPECT_THAT(trace.Diagnostics(), ElementsAre("not_a_number x 1"));
 }
 
+TEST(ChromeEvents, ArgsWithThousandsOfTextsKeepEach) {
+  std::string json = "[";
+  std::vector<std::string> expected;
+  for (int i = 0; i < 3001; ++i) {
+    json += Concat(R"({"ph":"B","ts":)", i, R"(,"args":{"a":"a)", i, R"(","n":)", i, "}},");
+    json += Concat(R"({"ph":"E","ts":)", i, R"(,"args":{"b":"b)", i % 2500, R"("}},)");
+    expected.push_back(Concat("a", i, "|", i, "|b", i % 2500));
+  }
+  EXPECT_EQ(Import(json).Rows("slices", {"args.a", "args.n", "args.b"}), expected);
+}
+
 TEST(ChromeEvents, InstantsHaveNoDuration) {
   EXPECT_THAT(Import(R"([{"ph":"i","ts":0,"s":"g"},{"ph":"I","ts":1},{"ph":"R","ts":2}])")
                   .Rows("slices", {"kind", "duration"}),

@@ -5,6 +5,7 @@
 #include "core/base/calendar.h"
 #include "core/base/numbers.h"
 #include "core/base/strings.h"
+#include "core/rows/short_numbers.h"
 #include "core/rows/spelt_column.h"
 
 namespace tracepivot::rows {
@@ -132,6 +133,29 @@ TEST(SpeltColumn, WideningRestoresEverySpelling) {
     const Cell cell = column.cells()[row];
     ASSERT_EQ(cell.is_null() ? "null" : column.texts()[cell.code()], added[row].value_or("null"));
   }
+}
+
+TEST(ShortNumbers, AgreeWithTheGeneralParser) {
+  constexpr std::string_view kBytes = "00112345678999..,,-/:e\xB0";
+  std::mt19937 random(1);
+  int accepted = 0;
+  for (int trial = 0; trial < 100'000; ++trial) {
+    std::string padded(20, ' ');
+    for (char& byte : padded) byte = kBytes[random() % kBytes.size()];
+    const std::string_view text(padded.data(), 1 + (random() % 9));
+    const PlainNumber like{.decimals = static_cast<uint32_t>(random() % 7),
+                           .has_comma = random() % 2 == 0};
+    PlainNumber general;
+    const bool has_form = ParsePlainNumber(text, general) && text.size() <= 8 && text[0] != '-' &&
+                          general.exponent_style == 0 && general.decimals == like.decimals &&
+                          (like.decimals == 0 || general.has_comma == like.has_comma);
+    int64_t digits = 0;
+    ASSERT_EQ(ShortNumbers(like).Read(text, digits), has_form) << text;
+    if (!has_form) continue;
+    ASSERT_EQ(digits, general.digits) << text;
+    ++accepted;
+  }
+  EXPECT_GT(accepted, 1000);
 }
 
 }  // namespace
