@@ -126,12 +126,11 @@ test('out of memory says how far the file got, and shows what was read', async (
 }) => {
   // The page has no setting for the budget, so it is added to the request that opens the data.
   await app.page.evaluate(() => {
-    window.Worker = class extends Worker {
-      override postMessage(request: { method?: string; args?: object[] }): void {
-        if (request.method === 'open')
-          Object.assign(request.args?.[2] ?? {}, { memoryBudget: 24e6 });
-        super.postMessage(request);
-      }
+    type Request = { method?: string; args?: object[] };
+    const post = Reflect.get(Worker.prototype, 'postMessage') as (request: Request) => void;
+    Worker.prototype.postMessage = function (request: Request) {
+      if (request.method === 'open') Object.assign(request.args?.[2] ?? {}, { memoryBudget: 24e6 });
+      post.call(this, request);
     };
   });
   await app.open(writeInput('big.csv', manyRows(400_000)));

@@ -189,7 +189,8 @@ export class Workbench extends WorkspaceComponent {
   #renderCharts(analysis: Analysis) {
     const { session, info, result, selection } = analysis;
     const onViewChange = ({ detail }: CustomEvent<Partial<FullView>>) => {
-      const gesture = 'range' in detail ? 'range' : undefined;
+      // Clearing the range is a step of its own, however soon it follows a zoom.
+      const gesture = detail.range ? 'range' : undefined;
       analysis.edit((view) => ({ ...view, ...detail }), { gesture });
     };
     const onSelect = ({ detail }: CustomEvent<{ path: KeyPath } | { row: number }>) =>
