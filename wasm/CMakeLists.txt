@@ -12,6 +12,8 @@ target_link_options(
   tracepivot
   PRIVATE
   $<IF:$<BOOL:${TRACEPIVOT_QUICK_LINK}>,-O1,-O3>
+  # Linking with -Oz itself would also swap in slower system libraries.
+  $<$<NOT:$<BOOL:${TRACEPIVOT_QUICK_LINK}>>:-sBINARYEN_EXTRA_PASSES=-Oz>
   --no-entry
   --emit-tsd=tracepivot.d.ts
   -sMODULARIZE

@@ -13,8 +13,7 @@ TEST(CsvLayout, OneTableReadsAlikeHoweverItIsSaved) {
            "zone,hits,cost\nZürich,1,1.5\nOslo,2,1000.5\n",
            "zone\thits\tcost\rZürich\t1\t1.5\rOslo\t2\t1,000.5",
            "zone | hits | cost\nZürich | 1 | 1.5\n  \nOslo | 2 | 1000.5\n",
-           "\xEF\xBB\xBF"
-           "Report;;\r\n\r\nzone;hits;cost\r\nZürich;1;1,5\r\n;;\r\nOslo;2;1.000,5\r\n",
+           "\uFEFFReport;;\r\n\r\nzone;hits;cost\r\nZürich;1;1,5\r\n;;\r\nOslo;2;1.000,5\r\n",
            "\"zone\", \"hits\", \"cost\"\n\"Z\xFCrich\", \"1\", \"1,5\"\nOslo, 2, \"1 000,5\"\n",
            "sep=;\nzone;hits;cost;\nZürich;1;1.5;\nOslo;2;1.0005e3;\n",
            "# Made by a, b, and c\n# v2\nzone,hits,cost\nZürich,1,1.5\n# pause\nOslo,2,1000.5\n",
