@@ -46,12 +46,16 @@ async function scrollAndExpand({ page, call }) {
   await expect(grid.locator('[aria-rowindex]').last()).toHaveAttribute('aria-rowindex', /\d{4}/);
 
   await call.setView({ table: 'slices', groups: ['category', 'name', 'thread'] });
-  for (let group = 0; group < 10; group++) {
+  await grid.locator('[aria-expanded="false"] > *').first().click();
+  const changeLines = async (/** @type {string} */ key) => {
     const lineCount = (await grid.getAttribute('aria-rowcount')) ?? '';
-    // Not the innermost groups, whose rows would fill the screen.
-    await grid.locator('[aria-expanded="false"]:not([aria-level="3"]) > *').first().click();
-    await page.keyboard.press('ArrowRight');
+    await page.keyboard.press(key);
     await expect(grid).not.toHaveAttribute('aria-rowcount', lineCount);
+  };
+  for (let group = 0; group < 10; group++) {
+    await changeLines('ArrowRight');
+    await changeLines('ArrowLeft');
+    await page.keyboard.press('ArrowDown');
   }
   return (await call.longestTask()).value;
 }

@@ -33,6 +33,7 @@ uint32_t PlaceOf(const uint8_t* bytes, uint32_t count, uint32_t index) {
 
 template <typename Distance>
 void Widen(const uint8_t* bytes, uint64_t base, size_t count, Cell* out) {
+#pragma clang loop interleave_count(4)
   for (size_t i = 0; i < count; ++i) {
     Distance distance = 0;
     std::memcpy(&distance, bytes + (i * sizeof distance), sizeof distance);
@@ -131,6 +132,7 @@ void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
   const uint8_t* from = &bytes[size_t{first} * width];
   if (has_nulls || width == 0 || width == 3) {
     const Packing packed = packing();
+#pragma unroll 4
     for (uint32_t i = 0; i < count; ++i) out[i] = packed.Get(first + i);
   } else if (width == 1) {
     Widen<uint8_t>(from, base, count, out);

@@ -41,6 +41,7 @@ Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
     if (uint32_t* counts = rows_in_atom_.data(); atom_count() == 1) {
       counts[0] += static_cast<uint32_t>(atoms.size());
     } else {
+#pragma unroll 4
       for (const AtomId atom : atoms) ++counts[atom];
     }
     accumulation.Add(stretch, selection_->spec().context, atoms, atom_count());

@@ -16,6 +16,19 @@ constexpr uint64_t kMaxPairArray = 1 << 22;
 void ValueCoder::Code(std::span<const Cell> values, uint32_t* ids) {
   const uint32_t* direct = direct_.data();
   uint64_t direct_size = direct_.size();
+  // Nearly every batch has only known keys, and a loop without a call finds that out fastest.
+  uint32_t all_bits = direct_size == 0 ? kUnknown : 0;
+  uint64_t key_bits = 0;
+  if (direct_size > 0) {
+    const auto mask = static_cast<uint32_t>(direct_size - 1);
+#pragma unroll 4
+    for (size_t i = 0; i < values.size(); ++i) {
+      key_bits |= static_cast<uint64_t>(values[i].integer());
+      all_bits |= ids[i] = direct[values[i].code() & mask];
+    }
+  }
+  if (all_bits != kUnknown && key_bits < direct_size) return;
+
   for (size_t i = 0; i < values.size(); ++i) {
     const auto key = static_cast<uint64_t>(values[i].integer());
     uint32_t id = key < direct_size ? direct[static_cast<size_t>(key)] : kUnknown;
@@ -52,6 +65,7 @@ void PairCoder::Code(std::span<uint32_t> outer, uint32_t outer_count, const uint
   direct_.resize(size_t{outer_count} * stride_, kUnknown);
   uint32_t* direct = direct_.data();
   const size_t stride = stride_;
+#pragma unroll 4
   for (size_t i = 0; i < outer.size(); ++i) {
     uint32_t& id = direct[(outer[i] * stride) + inner[i]];
     if (id == kUnknown) id = index_.Insert(KeyIndex::Pair(outer[i], inner[i]));

@@ -20,6 +20,20 @@ bool LeadingRows::Add(const Vector& values, RowBatch rows) {
   const bool absolute = key_.absolute;
   const bool descending = key_.descending;
   const uint64_t last_place = last_place_;
+  // Soon most batches have no candidate, which one vectorised comparison tells.
+  if (!absolute && last_place != kLastPlace) {
+    const auto ascending = descending ? kLastPlace - 1 - last_place : last_place;
+    const auto bound = static_cast<int64_t>(ascending - INT64_MAX);
+    const int64_t negative_flip = is_real ? INT64_MAX : 0;
+    const int64_t direction_flip = descending ? -1 : 0;
+    int64_t found = 0;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const int64_t bits = cells[i].integer();
+      const int64_t value = bits ^ ((bits >> 63) & negative_flip) ^ direction_flip;
+      found += value <= (bound ^ direction_flip) ? 1 : 0;
+    }
+    if (found == 0) return true;
+  }
   for (size_t i = 0; i < rows.size(); ++i) {
     uint64_t place = kLastPlace;
     if (!cells[i].is_null()) {

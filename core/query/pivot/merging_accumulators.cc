@@ -78,6 +78,7 @@ class IntegerSums final : public Accumulator {
   // True for a batch without nulls or negatives, while all values so far add up to less than 2^62.
   bool CannotWrap(const Vector& values) {
     uint64_t bits = 0;
+#pragma clang loop interleave_count(4)
     for (const Cell cell : std::span(values.data(), values.size())) {
       bits |= static_cast<uint64_t>(cell.integer());
     }
@@ -94,6 +95,7 @@ class IntegerSums final : public Accumulator {
       states->count += static_cast<uint32_t>(atoms.size());
       return;
     }
+#pragma unroll 4
     for (size_t i = 0; i < atoms.size(); ++i) {
       State& state = states[atoms[i]];
       state.sum += cells[i].integer();
@@ -133,6 +135,7 @@ class RealSums final : public Accumulator {
     const Cell* cells = inputs[0].data();
     State* states = states_.data();
     if (states_.size() == 1) return AddToOnlyAtom({cells, atoms.size()});
+#pragma unroll 4
     for (size_t i = 0; i < atoms.size(); ++i) states[atoms[i]].Add(cells[i]);
   }
 
@@ -222,6 +225,12 @@ class Extremes final : public Accumulator {
       const int64_t bits = cell.integer();
       return cell.is_null() ? INT64_MIN : bits ^ ((bits >> 63) & negative_flip) ^ direction_flip;
     };
+    if (best_.size() == 1 && !best->is_null()) {
+      const int64_t record = merit(*best);
+      int64_t records = 0;
+      for (size_t i = 0; i < atoms.size(); ++i) records += merit(cells[i]) > record ? 1 : 0;
+      if (records == 0) return;
+    }
     for (size_t i = 0; i < atoms.size(); ++i) {
       Cell& record = best[atoms[i]];
       if (merit(cells[i]) > merit(record) || record.is_null()) record = cells[i];

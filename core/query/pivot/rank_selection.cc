@@ -56,6 +56,7 @@ std::optional<RankedValues> SelectWithin(Bounds bounds, Pieces pieces, size_t co
     if (inside.size() < inside_count + piece.size()) inside.resize(inside_count + piece.size());
     int64_t* kept = inside.data();
     // Every value is written and only some are kept, so there is no branch to mispredict.
+#pragma unroll 4
     for (const int64_t value : piece) {
       kept[inside_count] = value;
       inside_count += static_cast<uint64_t>(value) - low <= width ? 1 : 0;
