@@ -61,6 +61,14 @@ async function scrollAndExpand({ page, call }) {
 }
 
 /**
+ * @param {AppTab} tab
+ * @param {Input} input
+ */
+async function dropAndScroll(tab, input) {
+  return { ...(await dropAndCheck(tab, input)), longestTaskMs: await scrollAndExpand(tab) };
+}
+
+/**
  * @param {Bench} bench
  * @param {Input} input
  * @param {string} title
@@ -91,24 +99,24 @@ async function compareWithJsonParse(bench, input, title, ours) {
   ];
 }
 
+/**
+ * @param {number} ms
+ * @returns {Figure}
+ */
+function longestTask(ms) {
+  const work = 'Scroll and expand: longest task (0 if none is over the limit)';
+  return { work, unit: 'ms', ours: ms, against: ['limit', LONG_TASK_MS], goal: 1 };
+}
+
 /** @type {Case} */
 export const open = {
   about: 'Drop a 1M-slice JSON trace on the page, then scroll and expand',
   async run(bench) {
     const input = await bench.input(traceJson, MILLION);
-    const ours = await bench.inTab('app', input, async (tab) => ({
-      ...(await dropAndCheck(tab, input)),
-      longestTaskMs: await scrollAndExpand(tab),
-    }));
+    const ours = await bench.inTab('app', input, (tab) => dropAndScroll(tab, input));
     return [
       ...(await compareWithJsonParse(bench, input, sizeOf(input, 'slices'), ours)),
-      {
-        work: 'Scroll and expand: longest task (0 if none is over the limit)',
-        unit: 'ms',
-        ours: ours.longestTaskMs,
-        against: ['limit', LONG_TASK_MS],
-        goal: 1,
-      },
+      longestTask(ours.longestTaskMs),
     ];
   },
 };
@@ -156,7 +164,7 @@ export function scaling(millions) {
       /** @param {number} count */
       const measure = async (count) => {
         const input = await bench.input(traceJson, count);
-        const opened = await bench.inTab('app', input, (tab) => dropAndCheck(tab, input));
+        const opened = await bench.inTab('app', input, (tab) => dropAndScroll(tab, input));
         return { ...opened, title: sizeOf(input, 'slices') };
       };
       const small = await measure(MILLION);
@@ -179,6 +187,7 @@ export function scaling(millions) {
           against: [yardstick, factor * small.mib],
           goal: 1,
         },
+        longestTask(large.longestTaskMs),
       ];
     },
   };

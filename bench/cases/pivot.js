@@ -101,8 +101,10 @@ export const perfetto = {
         byUrl: await call.select(sqlBy(`extract_arg(arg_set_id, 'args.url')`)),
       };
     });
-    checkAgreement(BY_NAME, ours.byName.value, peer.byName.value);
-    checkAgreement(BY_URL, ours.byUrl.value, peer.byUrl.value);
+    // Its durations are sometimes a nanosecond short of the file's.
+    const tolerance = 1e-5;
+    checkAgreement(BY_NAME, ours.byName.value, peer.byName.value, tolerance);
+    checkAgreement(BY_URL, ours.byUrl.value, peer.byUrl.value, tolerance);
 
     /** @type {(work: string, step: keyof typeof peer) => Figure} */
     const figure = (work, step) => ({

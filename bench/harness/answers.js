@@ -30,21 +30,15 @@ export function checkTotals(who, answer, { totals, partial = false }) {
 }
 
 /**
- * @param {number} a
- * @param {number} b
- */
-function agree(a, b) {
-  return Object.is(a, b) || Math.abs(a - b) <= TOLERANCE * Math.abs(b);
-}
-
-/**
  * Demands that two engines gave the same page. Its first column decides the order, and lines that
  * tie there may differ, so the other columns are compared by key. Rows have an empty key.
  * @param {string} work
  * @param {Answer} ours
  * @param {Answer} theirs
  */
-export function checkAgreement(work, ours, theirs) {
+export function checkAgreement(work, ours, theirs, tolerance = TOLERANCE) {
+  /** @type {(a: number, b: number) => boolean} */
+  const agree = (a, b) => Object.is(a, b) || Math.abs(a - b) <= tolerance * Math.abs(b);
   const theirsByKey = new Map(theirs);
   const sameLines = ours.every(([key, values], line) => {
     const [first = NaN] = values;
