@@ -2,9 +2,11 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/rows/spelt_column.h"
+#include "core/table/projections.h"
 
 namespace tracepivot::rows {
 
@@ -15,6 +17,13 @@ struct Column {
   // Known once every file is read.
   ValueType type = kTextType;
   bool is_left_out = false;
+  // If its reals are kept as digits: the power of ten to divide those by.
+  std::optional<double> divisor;
+
+  // For any type but text, once the cells are converted.
+  [[nodiscard]] ProjectionPtr Values() const {
+    return divisor ? StoredDecimals(values.cells(), *divisor) : Stored(values.cells(), type);
+  }
 };
 
 }  // namespace tracepivot::rows

@@ -23,6 +23,13 @@ std::optional<double> ParseShifted(std::string_view decimal, int shift) {
   return ParseReal(Concat(decimal.substr(0, at), "e", shifted));
 }
 
+// A mark that is not the file's decimal one separates thousands.
+PlainNumber NumberIn(const Run& run, Cell cell) {
+  PlainNumber number = run.form.NumberIn(cell);
+  if (number.has_comma != (run.segment->mark == DecimalMark::kComma)) number.decimals = 0;
+  return number;
+}
+
 class Converter {
  public:
   // Integers are multiplied by 10^`shift`.
@@ -32,8 +39,7 @@ class Converter {
   Cell operator()(const Run& run, Cell cell) {
     if (run.form.is_text()) return FromText(run, cell);
     if (run.form.is_date()) return FromDate(run, cell);
-    PlainNumber number = run.form.NumberIn(cell);
-    if (number.has_comma != (run.segment->mark == DecimalMark::kComma)) number.decimals = 0;
+    const PlainNumber number = NumberIn(run, cell);
     if (!type_.is_real) return InRange(run, number.Scaled(shift_));
     const double real = number.ToReal();
     const bool is_whole = number.decimals == 0 && number.exponent_style == 0;
@@ -104,6 +110,36 @@ bool IsReady(const Column& column) {
   return values.has_only(Form::Of(PlainNumber{}));
 }
 
+// Keeps a column of reals as digits, if one number of decimal places serves all its values.
+bool ConvertToDecimals(Column& column, Workspace& workspace) {
+  SpeltColumn& values = column.values;
+  for (Code code = 0; code < values.texts().size(); ++code) {
+    const Evidence evidence = values.text_evidence(code);
+    if (evidence != kNullWord && evidence != kFailedNumber) return false;
+  }
+  uint32_t fewest = PlainNumber::kMaxDecimals;
+  uint32_t most = 0;
+  bool has_exponent = false;
+  values.ForEachRun([&](const Run& run) {
+    if (run.form.is_text()) return true;
+    const PlainNumber number = NumberIn(run, Cell::Integer(0));
+    fewest = std::min(fewest, number.decimals);
+    most = std::max(most, number.decimals);
+    has_exponent = number.exponent_style != 0;
+    return !has_exponent;
+  });
+  if (has_exponent || fewest > most ||
+      values.cells().MagnitudeBound() * PowerOfTen(most - fewest) >= kDecimalDigitsLimit) {
+    return false;
+  }
+  if (fewest < most || values.texts().size() > 0) {
+    values.cells() =
+        MapCells(values, Converter(values, kIntegerType, static_cast<int>(most), workspace));
+  }
+  column.divisor = PowerOfTen(most);
+  return true;
+}
+
 }  // namespace
 
 CellColumn ToNanoseconds(const Column& column, int shift, Workspace& workspace) {
@@ -112,11 +148,11 @@ CellColumn ToNanoseconds(const Column& column, int shift, Workspace& workspace) 
 
 void ConvertCells(Column& column, Workspace& workspace) {
   if (column.type == kTextType) {
-    column.values.WidenToText();
-  } else if (!IsReady(column)) {
-    column.values.cells() =
-        MapCells(column.values, Converter(column.values, column.type, 0, workspace));
+    return column.values.WidenToText();
   }
+  if (IsReady(column) || (column.type == kRealType && ConvertToDecimals(column, workspace))) return;
+  column.values.cells() =
+      MapCells(column.values, Converter(column.values, column.type, 0, workspace));
 }
 
 }  // namespace tracepivot::rows

@@ -35,6 +35,30 @@ bool IsValid(Date date) {
   return date.day <= kDays[date.month - 1];
 }
 
+// Whether no byte lies further above the pattern's than its slack allows.
+[[gnu::always_inline]] inline bool HasShape(std::string_view text, std::string_view pattern,
+                                            const char* slack) {
+  using Bytes = uint8_t __attribute__((vector_size(kBlockSize)));
+  constexpr auto kStep = static_cast<size_t>(kBlockSize);
+  if (text.size() != pattern.size()) return false;
+  uint32_t misfits = 0;
+  if (text.size() < kStep) {
+    for (size_t i = 0; i < text.size(); ++i) {
+      misfits |= static_cast<uint8_t>(text[i] - pattern[i]) > slack[i] ? 1 : 0;
+    }
+    return misfits == 0;
+  }
+  for (size_t next = 0; next < text.size(); next += kStep) {
+    const size_t at = std::min(next, text.size() - kStep);
+    const auto load = [at](const char* bytes) {
+      return std::bit_cast<Bytes>(LoadBlock(bytes + at));
+    };
+    const auto above = load(text.data()) - load(pattern.data()) > load(slack);
+    misfits |= MatchBits(std::bit_cast<ByteBlock>(above));
+  }
+  return misfits == 0;
+}
+
 }  // namespace
 
 // Finds where the fields of a date lie. DateLayout::Read() checks their values.
@@ -227,47 +251,54 @@ std::optional<DateLayout> DateLayout::Find(std::string_view text) {
   return layout;
 }
 
-bool DateLayout::HasShapeOf(std::string_view text) const {
-  using Bytes = uint8_t __attribute__((vector_size(kBlockSize)));
-  constexpr auto kStep = static_cast<size_t>(kBlockSize);
-  if (text.size() != pattern_.size()) return false;
-  uint32_t misfits = 0;
-  if (text.size() < kStep) {
-    for (size_t i = 0; i < text.size(); ++i) {
-      misfits |= static_cast<uint8_t>(text[i] - pattern_[i]) > slack_[i] ? 1 : 0;
+inline int DateLayout::Field(std::string_view text, Part part) const {
+  const char* digits = text.data() + spans_[part].at;
+  if (spans_[part].size == 2) return ((digits[0] - '0') * 10) + (digits[1] - '0');
+  int number = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (size_t i = 0; i < spans_[part].size; ++i) number = (number * 10) + (digits[i] - '0');
+  return number;
+}
+
+inline int64_t DateLayout::NanosInMinute(std::string_view text) const {
+  return (Field(text, kSecond) * kNanosPerSecond) +
+         (int64_t{Field(text, kFraction)} * kNanosPerStep[spans_[kFraction].size]);
+}
+
+size_t DateLayout::ReadSameMinute(std::string_view like, Cell value,
+                                  std::span<const std::string_view> texts, Cell* out) const {
+  std::array<char, kMaxDateBytes> pattern{};
+  std::array<char, kMaxDateBytes> slack{};
+  for (size_t i = 0; i < like.size(); ++i) pattern[i] = like[i];
+  for (const Span span : {spans_[kSecond], spans_[kFraction]}) {
+    for (size_t i = span.at; i < span.at + span.size; ++i) {
+      pattern[i] = '0';
+      slack[i] = 9;
     }
-    return misfits == 0;
   }
-  for (size_t next = 0; next < text.size(); next += kStep) {
-    const size_t at = std::min(next, text.size() - kStep);
-    const auto load = [at](const char* bytes) {
-      return std::bit_cast<Bytes>(LoadBlock(bytes + at));
-    };
-    const auto above = load(text.data()) - load(pattern_.data()) > load(slack_.data());
-    misfits |= MatchBits(std::bit_cast<ByteBlock>(above));
+  if (spans_[kSecond].size > 0) slack[spans_[kSecond].at] = 5;
+  const int64_t minute = value.integer() - NanosInMinute(like);
+  size_t count = 0;
+  for (;
+       count < texts.size() && HasShape(texts[count], {pattern.data(), like.size()}, slack.data());
+       ++count) {
+    out[count] = Cell::Integer(minute + NanosInMinute(texts[count]));
   }
-  return misfits == 0;
+  return count;
 }
 
 bool DateLayout::Read(std::string_view text, DateValue& value) const {
-  if (!HasShapeOf(text)) return false;
-  const auto field = [&](Part part) {
-    const char* digits = text.data() + spans_[part].at;
-    if (spans_[part].size == 2) return ((digits[0] - '0') * 10) + (digits[1] - '0');
-    int number = 0;
-    for (size_t i = 0; i < spans_[part].size; ++i) number = (number * 10) + (digits[i] - '0');
-    return number;
-  };
+  if (!HasShape(text, pattern_, slack_.data())) return false;
+  const auto field = [&](Part part) { return Field(text, part); };
 
   int hour = field(kHour);
   const int minute = field(kMinute);
-  const int second = field(kSecond);
   if (half_ != Half::kNone) {
     if (hour < 1 || hour > 12) return false;
     hour = (hour % 12) + (half_ == Half::kAfternoon ? 12 : 0);
   }
-  if (minute > 59 || second > 59) return false;
-  int64_t seconds = (hour * 3600) + (minute * 60) + second - offset_seconds_;
+  if (minute > 59 || field(kSecond) > 59) return false;
+  int64_t seconds = (hour * 3600) + (minute * 60) - offset_seconds_;
 
   value = {};
   if (has_date()) {
@@ -282,8 +313,7 @@ bool DateLayout::Read(std::string_view text, DateValue& value) const {
     if (hour > 23 || !IsValid(date)) return false;
     seconds += DaysFromDate(date) * kSecondsPerDay;
   }
-  value.nanos = (seconds * kNanosPerSecond) +
-                (int64_t{field(kFraction)} * kNanosPerStep[spans_[kFraction].size]);
+  value.nanos = (seconds * kNanosPerSecond) + NanosInMinute(text);
   return true;
 }
 

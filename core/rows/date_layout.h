@@ -6,8 +6,11 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "core/storage/cell.h"
 
 namespace tracepivot::rows {
 
@@ -26,6 +29,10 @@ class DateLayout {
 
   // False if the text has another shape, or names no real moment.
   bool Read(std::string_view text, DateValue& value) const;
+  // Reads texts for as long as they differ only in their seconds from `like`, which Read() found to
+  // be `value`. Returns how many.
+  size_t ReadSameMinute(std::string_view like, Cell value, std::span<const std::string_view> texts,
+                        Cell* out) const;
   [[nodiscard]] std::string Spelling(int64_t nanos, bool is_month_first) const;
   // The value that was read day first, as it reads month first.
   [[nodiscard]] int64_t WithMonthFirst(int64_t nanos) const;
@@ -47,7 +54,9 @@ class DateLayout {
     uint8_t size = 0;
   };
 
-  [[nodiscard]] bool HasShapeOf(std::string_view text) const;
+  [[nodiscard]] int Field(std::string_view text, Part part) const;
+  // The seconds and their fraction.
+  [[nodiscard]] int64_t NanosInMinute(std::string_view text) const;
 
   std::string pattern_;
   std::string slack_;  // How far each byte may lie above the pattern's: 9 in a field, else 0.

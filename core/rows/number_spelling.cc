@@ -104,6 +104,8 @@ std::optional<Unit> TakeCurrency(std::string_view& text) {
 
 }  // namespace
 
+double PowerOfTen(uint32_t exponent) { return kPowersOfTen[exponent]; }
+
 bool PlainNumber::TakeExponent(std::string_view text) {
   exponent_style = kHasExponent | (text.front() == 'E' ? kCapitalE : 0);
   text.remove_prefix(1);

@@ -42,6 +42,9 @@ struct PlainNumber {
   }
 };
 
+// Exact. `exponent` is at most PlainNumber::kMaxDecimals.
+double PowerOfTen(uint32_t exponent);
+
 // Refuses what Spelling() would not give back, such as "+1", "007" and "-0". `text` is not empty.
 [[gnu::always_inline]] inline bool ParsePlainNumber(std::string_view text, PlainNumber& number) {
   constexpr uint64_t kRoomForADigit = INT64_MAX / 10;

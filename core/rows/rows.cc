@@ -24,7 +24,7 @@ void AddValueColumn(PluginTableBuilder& table, const Column& column) {
     const bool is_label = column.type == kIntegerType && NamesLabel(HeaderWords(column.name));
     table.AddColumn({.name = column.name,
                      .aggregation = is_label ? Aggregation::kUnique : Aggregation::kDefault},
-                    Stored(values.cells(), column.type));
+                    column.Values());
   } else if (LooksLikeLocations(values.texts())) {
     AddLocationColumn(table, {column.name}, Stored(values.cells(), values.texts()));
   } else {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "core/rows/number_spelling.h"
@@ -30,15 +29,12 @@ class ShortNumbers {
   // Accepts only what ParsePlainNumber() reads the same. Loads eight bytes whatever the length.
   bool Read(std::string_view text, int64_t& digits) const {
     if (text.size() < shortest_ || text.size() > 8) return false;
-    uint64_t word = 0;
-    std::memcpy(&word, text.data(), sizeof word);
-    word ^= 0x3030303030303030;
+    uint64_t word = LoadDigits(text.data());
     const uint64_t leading_zero = (word & 0xFF) == 0 ? text.size() - shortest_ : 0;
     word <<= 8 * (8 - text.size());
     const uint64_t wrong_mark = (word & mark_mask_) ^ mark_;
     word = (word & ~(mark_mask_ | whole_mask_)) | ((word & whole_mask_) << 8);
-    const uint64_t non_digits = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
-    if ((leading_zero | wrong_mark | non_digits) != 0) return false;
+    if ((leading_zero | wrong_mark | NonDigits(word)) != 0) return false;
     digits = static_cast<int64_t>(ValueOfEightDigits(word));
     return true;
   }

@@ -46,44 +46,68 @@ void SpeltColumn::Add(RowId row, std::string_view text, uint64_t offset) {
   AddNext(text, offset);
 }
 
-size_t SpeltColumn::AddShortNumbers(std::span<const std::string_view> texts) {
+[[gnu::noinline]] size_t SpeltColumn::ReadShortNumbers(std::span<const std::string_view> texts,
+                                                       Cell* out) {
   PlainNumber number = form_.NumberIn(Cell::Integer(0));
   if (!ShortNumbers::CanRead(number)) return 0;
   const ShortNumbers reader(number);
   size_t count = 0;
+  for (int64_t digits = 0; count < texts.size() && reader.Read(texts[count], digits); ++count) {
+    out[count] = Cell::Integer(digits);
+  }
+  // Only with three decimals does the evidence depend on the digits.
   Evidence evidence = 0;
-  for (; count < texts.size() && reader.Read(texts[count], number.digits); ++count) {
+  for (size_t i = 0; i < (number.decimals == 3 ? count : std::min<size_t>(count, 1)); ++i) {
+    number.digits = out[i].integer();
     evidence |= EvidenceOf(number);
-    cells_.Append(number.digits);
   }
   segments_.back().evidence |= evidence;
-  added_ += static_cast<RowId>(count);
   return count;
 }
 
 void SpeltColumn::AddAll(RowId first_row, std::span<const std::string_view> texts,
                          const uint64_t* offsets) {
   if (cells_.size() != first_row) cells_.Resize(first_row);
-  if (!is_plainly_text_) {
-    for (size_t i = 0; i < texts.size(); ++i) {
-      if (!form_.is_text() && !form_.is_date()) i += AddShortNumbers(texts.subspan(i));
-      if (i == texts.size()) break;
-      if (texts[i].empty()) {
-        cells_.Append(Cell::Null());
-      } else {
-        AddNext(texts[i], offsets[i]);
-      }
+  if (is_plainly_text_) return AddTexts(texts);
+  std::array<Cell, kMaxBatch> cells;
+  // Dates that are far apart are not worth comparing with each other.
+  constexpr size_t kMostMisses = 4;
+  for (size_t i = 0, misses = 0; i < texts.size();) {
+    if (texts[i].empty()) {
+      cells_.Append(Cell::Null());
+      ++i;
+      continue;
     }
-    return;
+    AddNext(texts[i], offsets[i]);
+    const std::string_view added = texts[i++];
+    if (form_.is_text() || (form_.is_date() && misses > kMostMisses)) continue;
+    // Values like that one need less care.
+    const size_t count = form_.is_date()
+                             ? layout(form_).ReadSameMinute(added, cells_[cells_.size() - 1],
+                                                            texts.subspan(i), cells.data())
+                             : ReadShortNumbers(texts.subspan(i), cells.data());
+    cells_.AppendAll({cells.data(), count});
+    added_ += static_cast<RowId>(count);
+    i += count;
+    misses = count == 0 ? misses + 1 : 0;
   }
+}
+
+void SpeltColumn::AddTexts(std::span<const std::string_view> texts) {
   std::array<std::string_view, kMaxBatch> filled;
-  std::array<Code, kMaxBatch> codes{};
-  const auto end = std::ranges::remove_copy_if(texts, filled.begin(), &std::string_view::empty).out;
-  texts_.InternAll({filled.begin(), end}, codes.data());
-  size_t next = 0;
+  size_t count = 0;
   for (const std::string_view text : texts) {
-    cells_.Append(text.empty() ? Cell::Null() : Cell::Integer(codes[next++]));
+    filled[count] = text;
+    count += text.empty() ? 0 : 1;
   }
+  std::array<Code, kMaxBatch + 1> codes{};
+  texts_.InternAll({filled.data(), count}, codes.data());
+  std::array<Cell, kMaxBatch> cells;
+  for (size_t i = 0, next = 0; i < texts.size(); ++i) {
+    cells[i] = texts[i].empty() ? Cell::Null() : Cell::Integer(codes[next]);
+    next += texts[i].empty() ? 0 : 1;
+  }
+  cells_.AppendAll({cells.data(), texts.size()});
 }
 
 void SpeltColumn::DropFrom(RowId row) {

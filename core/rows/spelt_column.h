@@ -121,8 +121,9 @@ class SpeltColumn {
  private:
   void Append(Form form, int64_t value, Evidence evidence);
   void AddNext(std::string_view text, uint64_t offset);
-  // Takes texts for as long as they are short numbers of the present form. Returns how many.
-  size_t AddShortNumbers(std::span<const std::string_view> texts);
+  void AddTexts(std::span<const std::string_view> texts);
+  // Reads texts for as long as they are short numbers of the present form. Returns how many.
+  size_t ReadShortNumbers(std::span<const std::string_view> texts, Cell* out);
   void SwitchTo(Form form);
   [[nodiscard]] RowId RowOfStart(RowId index) const {
     return static_cast<RowId>(form_starts_[index].integer() >> Form::kBits);

@@ -90,26 +90,37 @@ bool Rises(const CellColumn& times, const CellColumn& files) {
 
 class ScaledDurations final : public Projection {
  public:
-  ScaledDurations(const Column& column, Number nanos_per_unit)
-      : Projection(kDurationType), column_(column), nanos_per_unit_(nanos_per_unit) {}
+  ScaledDurations(ProjectionPtr values, int64_t nanos_per_unit)
+      : Projection(kDurationType), values_(std::move(values)), nanos_per_unit_(nanos_per_unit) {
+    const Decimals* decimals = values_->decimals();
+    if (decimals == nullptr || decimals->divisor > static_cast<double>(nanos_per_unit)) return;
+    nanos_per_unit_ /= static_cast<int64_t>(decimals->divisor);
+    values_ = ProjectionPtr(decimals->digits);
+  }
 
-  void Read(const ReadContext& /*context*/, RowBatch rows, Cell* out) const override {
-    column_.values.cells().Read(rows, out);
-    const bool is_real = column_.type.is_real;
-    const double factor = nanos_per_unit_.ToDouble();
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    values_->Read(context, rows, out);
+    const bool is_real = values_->type().is_real;
+    const int64_t factor = nanos_per_unit_;
+    const uint64_t safe_integers = is_real ? 0 : INT64_MAX / factor;
     for (Cell& cell : std::span(out, rows.size())) {
+      if (static_cast<uint64_t>(cell.integer()) < safe_integers) {
+        cell = Cell::Integer(cell.integer() * factor);
+        continue;
+      }
       // Wasm has no instruction for round(), but between these bounds this is the same.
-      if (const double nanos = cell.real() * factor; is_real && nanos >= 1 && nanos < 0x1p51) {
+      const double nanos = cell.real() * static_cast<double>(factor);
+      if (is_real && nanos >= 1 && nanos < 0x1p51) {
         cell = Cell::Integer(static_cast<int64_t>(nanos + 0.5));  // NOLINT(*-incorrect-roundings)
       } else {
-        cell = (Number(cell, is_real) * nanos_per_unit_).ToIntegerCell();
+        cell = (Number(cell, is_real) * factor).ToIntegerCell();
       }
     }
   }
 
  private:
-  const Column& column_;
-  Number nanos_per_unit_;
+  ProjectionPtr values_;
+  int64_t nanos_per_unit_;
 };
 
 }  // namespace
@@ -229,8 +240,8 @@ bool Timing::IsEnd(const Column& column) const {
 
 ProjectionPtr Timing::Durations() const {
   if (duration_ != nullptr) {
-    const Number nanos_per_unit(PlainNumber{.digits = 1}.Scaled(duration_shift_), false);
-    return std::make_shared<ScaledDurations>(*duration_, nanos_per_unit);
+    const auto nanos_per_unit = static_cast<int64_t>(PowerOfTen(duration_shift_));
+    return std::make_shared<ScaledDurations>(duration_->Values(), nanos_per_unit);
   }
   if (end_ == nullptr) return nullptr;
   return FromRow([starts = &raw_starts(), ends = &end_->values.cells()](RowId row) {
@@ -277,11 +288,11 @@ bool Timing::AddColumn(PluginTableBuilder& table, const Column& column) const {
     AddTimeColumn(table, {column.name}, workspace_, files, cells);
   } else if (&column == start_) {
     AddTimeColumn(table, {column.name}, MakeTimes(workspace_, files, raw_starts()),
-                  Stored(cells, column.type));
+                  column.Values());
   } else if (&column == duration_) {
     const TableRoles roles = Roles();
     table.AddColumnWithVariants(
-        {column.name}, Stored(cells, column.type), [&](const RootColumnBuilder& builder) {
+        {column.name}, column.Values(), [&](const RootColumnBuilder& builder) {
           const ChainBuilder typed =
               column.type == kDurationType
                   ? ChainBuilder(builder)

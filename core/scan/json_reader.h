@@ -119,16 +119,6 @@ class JsonReader {
     uint32_t count = 0;
   };
 
-  // Eight bytes, in which each digit has become its value.
-  static uint64_t LoadDigits(const char* at) {
-    uint64_t word = 0;
-    std::memcpy(&word, at, sizeof word);
-    return word ^ 0x3030303030303030;
-  }
-  static uint32_t CountDigits(uint64_t word) {
-    const uint64_t others = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
-    return static_cast<uint32_t>(std::countr_zero(others)) / 8;
-  }
   static Digits ReadDigits(const char* at);
 
   // Whether a byte continues a number or a bare word. Those that end one nearly always are `,`.

@@ -43,6 +43,9 @@ class Cell {
 };
 
 // Turns the bits of reals into integers that are in the same order, and back.
-constexpr int64_t FlipIfNegative(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
+// Without `is_real` it changes nothing. It has no branch, so one loop can serve both types.
+constexpr int64_t FlipIfNegative(int64_t bits, bool is_real = true) {
+  return bits ^ ((bits >> 63) & (is_real ? INT64_MAX : 0));
+}
 
 }  // namespace tracepivot

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <optional>
+
+#include "core/storage/cell_pair.h"
 
 namespace tracepivot {
 namespace {
@@ -31,49 +35,86 @@ uint32_t PlaceOf(const uint8_t* bytes, uint32_t count, uint32_t index) {
   return place;
 }
 
-template <typename Distance>
-void Widen(const uint8_t* bytes, uint64_t base, size_t count, Cell* out) {
-#pragma clang loop interleave_count(4)
-  for (size_t i = 0; i < count; ++i) {
-    Distance distance = 0;
-    std::memcpy(&distance, bytes + (i * sizeof distance), sizeof distance);
-    out[i] = Cell::Integer(static_cast<int64_t>(base + distance));
-  }
+uint64_t LoadWord(const uint8_t* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
 }
 
-template <typename Distance>
-void Narrow(const Cell* cells, uint64_t base, uint8_t* out) {
-  for (size_t i = 0; i < CellColumn::kChunkRows; ++i) {
-    const auto distance = static_cast<Distance>(static_cast<uint64_t>(cells[i].integer()) - base);
-    std::memcpy(out + (i * sizeof distance), &distance, sizeof distance);
+struct Extent {
+  int64_t smallest = 0;
+  int64_t largest = 0;
+  uint32_t nulls = 0;
+};
+
+// Most chunks have no null and lie within 2^31 of their first value, and 32-bit minima are cheap.
+std::optional<Extent> NarrowExtentOf(const Cell* cells) {
+  using Quad = uint32_t __attribute__((vector_size(16)));
+  constexpr int64_t kReach = int64_t{1} << 31;
+  const int64_t first = cells[0].integer();
+  if (first <= INT64_MIN + kReach || first > INT64_MAX - kReach) return std::nullopt;
+  const auto origin = static_cast<uint64_t>(first - kReach);
+  Quad low = ~Quad{};
+  Quad high{};
+#pragma unroll 4
+  for (uint32_t i = 0; i < CellColumn::kChunkRows; i += 2) {
+    const auto halves = std::bit_cast<Quad>(LoadPair(cells + i) - origin);
+    low = __builtin_elementwise_min(low, halves);
+    high = __builtin_elementwise_max(high, halves);
   }
+  if ((high[1] | high[3]) != 0) return std::nullopt;
+  return Extent{first - kReach + std::min(low[0], low[2]),
+                first - kReach + std::max(high[0], high[2])};
 }
 
-}  // namespace
-
-CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
+Extent ExtentOf(const Cell* cells) {
+  if (const std::optional<Extent> narrow = NarrowExtentOf(cells)) return *narrow;
   // Null is the smallest int64. Taking one off wraps it to the largest, out of the minimum's way.
   int64_t below_smallest = INT64_MAX;
   int64_t largest = Cell::kNullBits;
   uint32_t nulls = 0;
-  for (uint32_t i = 0; i < kChunkRows; ++i) {
+  for (uint32_t i = 0; i < CellColumn::kChunkRows; ++i) {
     const int64_t value = cells[i].integer();
     const auto below = static_cast<int64_t>(static_cast<uint64_t>(value) - 1);
     below_smallest = std::min(below_smallest, below);
     largest = std::max(largest, value);
     nulls += cells[i].is_null() ? 1 : 0;
   }
+  return {static_cast<int64_t>(static_cast<uint64_t>(below_smallest) + 1), largest, nulls};
+}
 
-  const uint32_t values = kChunkRows - nulls;
-  if (min_width == 0 && values > 0 && values <= kMostListed) return PackAsList(cells, values);
-
-  Chunk chunk{.base = static_cast<uint64_t>(below_smallest) + 1, .has_nulls = nulls > 0};
-  const uint64_t spread = static_cast<uint64_t>(largest) - chunk.base;
-  const bool constant = spread == 0 && (nulls == 0 || nulls == kChunkRows);
-  chunk.width = std::max(min_width, constant ? 0U : 1U);
-  while (chunk.width > 0 && chunk.width < 8 && (chunk.width > 4 || spread >= MaskOf(chunk.width))) {
-    ++chunk.width;
+// Each store is of eight bytes, and the next overwrites the excess.
+void StoreDistances(const Cell* cells, uint64_t base, uint32_t width, uint8_t* out) {
+#pragma unroll 4
+  for (uint32_t i = 0; i < CellColumn::kChunkRows; i += 2, out += size_t{2} * width) {
+    const CellPair pair = LoadPair(cells + i);
+    const CellPair distances = (pair - base) | std::bit_cast<CellPair>(pair == kNullPair);
+    const uint64_t first = distances[0];
+    const uint64_t second = distances[1];
+    std::memcpy(out, &first, sizeof first);
+    std::memcpy(out + width, &second, sizeof second);
   }
+}
+
+}  // namespace
+
+CellColumn::Chunk CellColumn::NullChunk() {
+  // NOLINTNEXTLINE(*-avoid-c-arrays)
+  return {.bytes = std::make_unique<uint8_t[]>(sizeof(Listed)), .has_nulls = true};
+}
+
+CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
+  const auto [smallest, largest, nulls] = ExtentOf(cells);
+  if (const uint32_t values = kChunkRows - nulls; min_width == 0 && values <= kMostListed) {
+    Chunk list = NullChunk();
+    for (uint32_t index = 0; list.listed < values; ++index) list.AddToList(index, cells[index]);
+    return list;
+  }
+
+  Chunk chunk{.base = static_cast<uint64_t>(smallest), .has_nulls = nulls > 0};
+  const uint64_t spread = static_cast<uint64_t>(largest) - chunk.base;
+  chunk.width = std::max(min_width, spread == 0 && nulls == 0 ? 0U : 1U);
+  while (chunk.width > 0 && chunk.width < 8 && spread >= MaskOf(chunk.width)) ++chunk.width;
   chunk.mask = MaskOf(chunk.width);
   if (min_width > 0) {
     // A chunk that is being rewritten gets room on both sides, and at full width it holds anything.
@@ -81,36 +122,24 @@ CellColumn::Chunk CellColumn::Pack(const Cell* cells, uint32_t min_width) {
                                   : chunk.base - ((chunk.mask - spread - 1) / 2);
   }
 
+  const size_t size = size_t{kChunkRows} * chunk.width;
   // NOLINTNEXTLINE(*-avoid-c-arrays)
-  chunk.bytes = std::make_unique<uint8_t[]>((size_t{kChunkRows} * chunk.width) + sizeof(uint64_t));
-  uint8_t* out = chunk.bytes.get();
-  const uint32_t width = chunk.width;
-  const uint64_t base = chunk.base;
-  if (nulls == 0 && width == 1) {
-    Narrow<uint8_t>(cells, base, out);
-  } else if (nulls == 0 && width == 2) {
-    Narrow<uint16_t>(cells, base, out);
-  } else if (nulls == 0 && width == 4) {
-    Narrow<uint32_t>(cells, base, out);
-  } else if (width > 0) {
-    for (uint32_t i = 0; i < kChunkRows; ++i, out += width) {
-      const uint64_t distance =
-          cells[i].is_null() ? ~uint64_t{0} : static_cast<uint64_t>(cells[i].integer()) - base;
-      std::memcpy(out, &distance, sizeof distance);  // The next row overwrites the excess.
-    }
-  }
+  chunk.bytes = std::make_unique_for_overwrite<uint8_t[]>(size + sizeof(uint64_t));
+  std::memset(&chunk.bytes[size], 0, sizeof(uint64_t));
+  if (chunk.width > 0) StoreDistances(cells, chunk.base, chunk.width, chunk.bytes.get());
   return chunk;
 }
 
-CellColumn::Chunk CellColumn::PackAsList(const Cell* cells, uint32_t count) {
-  // NOLINTNEXTLINE(*-avoid-c-arrays)
-  Chunk chunk{.bytes = std::make_unique<uint8_t[]>(count * sizeof(Listed)), .has_nulls = true};
-  for (uint32_t index = 0; chunk.listed < count; ++index) {
-    if (cells[index].is_null()) continue;
-    const Listed entry{index, cells[index]};
-    std::memcpy(&chunk.bytes[chunk.listed++ * sizeof entry], &entry, sizeof entry);
+void CellColumn::Chunk::AddToList(uint32_t index, Cell cell) {
+  if (cell.is_null()) return;
+  if (std::has_single_bit(listed)) {
+    // NOLINTNEXTLINE(*-avoid-c-arrays)
+    auto doubled = std::make_unique<uint8_t[]>(size_t{2} * listed * sizeof(Listed));
+    std::memcpy(doubled.get(), bytes.get(), listed * sizeof(Listed));
+    bytes = std::move(doubled);
   }
-  return chunk;
+  const Listed entry{index, cell};
+  std::memcpy(&bytes[listed++ * sizeof entry], &entry, sizeof entry);
 }
 
 Cell CellColumn::Chunk::GetListed(uint32_t index) const {
@@ -129,20 +158,26 @@ void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
     }
     return;
   }
+  const Packing packed = packing();
   const uint8_t* from = &bytes[size_t{first} * width];
-  if (has_nulls || width == 0 || width == 3) {
-    const Packing packed = packing();
+  const size_t step = width;
+  const auto next_distances = [&from, step, mask = packed.mask] {
+    const CellPair words = {LoadWord(from), LoadWord(from + step)};
+    from += 2 * step;
+    return words & mask;
+  };
+  Cell* const end = out + (count & ~size_t{1});
+  if (has_nulls) {
 #pragma unroll 4
-    for (uint32_t i = 0; i < count; ++i) out[i] = packed.Get(first + i);
-  } else if (width == 1) {
-    Widen<uint8_t>(from, base, count, out);
-  } else if (width == 2) {
-    Widen<uint16_t>(from, base, count, out);
-  } else if (width == 4) {
-    Widen<uint32_t>(from, base, count, out);
+    for (; out != end; out += 2) {
+      const CellPair distances = next_distances();
+      StorePair(distances == packed.mask ? kNullPair : distances + packed.base, out);
+    }
   } else {
-    Widen<uint64_t>(from, base, count, out);
+#pragma unroll 4
+    for (; out != end; out += 2) StorePair(next_distances() + packed.base, out);
   }
+  if (count % 2 == 1) *out = packed.Get(first + static_cast<uint32_t>(count) - 1);
 }
 
 void CellColumn::SealTail() {
@@ -150,9 +185,38 @@ void CellColumn::SealTail() {
   tail_rows_ = 0;
 }
 
-void CellColumn::MakeRoom() {
-  if (tail_rows_ == kChunkRows) return SealTail();
-  tail_.resize(std::clamp(tail_rows_ * 2, 2U, kChunkRows));
+void CellColumn::AppendWithoutRoom(Cell cell) {
+  if (unused_rows_ > 0) {
+    if (Chunk& last = chunks_.back(); last.width == 0 && last.listed < kMostListed) {
+      last.AddToList(kChunkRows - unused_rows_, cell);
+      --unused_rows_;
+      return;
+    }
+    Reopen(size());
+  } else if (tail_rows_ == kChunkRows) {
+    SealTail();
+  } else {
+    tail_.resize(std::clamp(tail_rows_ * 2, 2U, kChunkRows));
+  }
+  tail_[tail_rows_++] = cell;
+}
+
+void CellColumn::AppendAll(std::span<const Cell> cells) {
+  while (!cells.empty()) {
+    Append(cells.front());
+    const size_t count = std::min(cells.size() - 1, tail_.size() - tail_rows_);
+    std::copy_n(cells.data() + 1, count, tail_.data() + tail_rows_);
+    tail_rows_ += static_cast<uint32_t>(count);
+    cells = cells.subspan(1 + count);
+  }
+}
+
+void CellColumn::Reopen(RowId rows) {
+  tail_.resize(kChunkRows);
+  chunks_[rows / kChunkRows].Unpack(0, kChunkRows, tail_.data());
+  chunks_.resize(rows / kChunkRows);
+  tail_rows_ = rows % kChunkRows;
+  unused_rows_ = 0;
 }
 
 void CellColumn::ResizeTail(uint32_t rows) {
@@ -162,22 +226,16 @@ void CellColumn::ResizeTail(uint32_t rows) {
 }
 
 void CellColumn::Resize(RowId rows) {
-  if (const size_t last = rows / kChunkRows; last < chunks_.size()) {
-    ResizeTail(kChunkRows);
-    chunks_[last].Unpack(0, kChunkRows, tail_.data());
-    chunks_.resize(last);
-  }
-  while (rows - (chunks_.size() * kChunkRows) > kChunkRows) {
-    if (tail_rows_ == 0) {
-      // NOLINTNEXTLINE(*-avoid-c-arrays)
-      chunks_.push_back(
-          {.bytes = std::make_unique<uint8_t[]>(sizeof(uint64_t)), .has_nulls = true});
-      continue;
-    }
-    ResizeTail(kChunkRows);
+  const auto rows_in_chunks = [this] { return static_cast<RowId>(chunks_.size() * kChunkRows); };
+  if (rows < rows_in_chunks() - unused_rows_) return Reopen(rows);
+  if (tail_rows_ > 0) {
+    ResizeTail(std::min(rows - rows_in_chunks(), kChunkRows));
+    if (size() == rows) return;
     SealTail();
   }
-  ResizeTail(static_cast<uint32_t>(rows - (chunks_.size() * kChunkRows)));
+  tail_.clear();
+  for (unused_rows_ = 0; rows_in_chunks() < rows;) chunks_.push_back(NullChunk());
+  unused_rows_ = rows_in_chunks() - rows;
 }
 
 void CellColumn::Set(RowId row, Cell cell) {
@@ -216,7 +274,21 @@ RowId CellColumn::SkipNulls(RowId row) const {
     const uint32_t place = PlaceOf(sparse.bytes.get(), sparse.listed, index);
     row += (place < sparse.listed ? ListedAt(sparse.bytes.get(), place).index : kChunkRows) - index;
   }
-  return row;
+  return std::min(row, size());
+}
+
+double CellColumn::MagnitudeBound() const {
+  double bound = 0;
+  const auto include = [&bound](Cell cell) {
+    if (!cell.is_null()) bound = std::max(bound, std::abs(static_cast<double>(cell.integer())));
+  };
+  for (const Chunk& chunk : chunks_) {
+    const auto base = static_cast<double>(static_cast<int64_t>(chunk.base));
+    bound = std::max(bound, std::abs(base) + static_cast<double>(chunk.mask));
+    for (uint32_t i = 0; i < chunk.listed; ++i) include(ListedAt(chunk.bytes.get(), i).cell);
+  }
+  for (uint32_t row = 0; row < tail_rows_; ++row) include(tail_[row]);
+  return bound;
 }
 
 void CellColumn::Gather(std::span<const RowId> rows, Cell* out) const {

@@ -1,12 +1,13 @@
 // A growing column of cells. Full chunks never move, and each is as narrow as its values allow:
-// it stores distances from its smallest value in 0, 1, 2, 3, 4 or 8 bytes. One that is nearly all
-// null lists its few values instead.
+// it stores distances from its smallest value in 0 to 8 bytes. One that is nearly all null lists
+// its few values instead.
 
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "core/storage/cell.h"
@@ -20,12 +21,12 @@ class CellColumn {
   static constexpr uint32_t kChunkRows = 4096;
 
   [[nodiscard]] RowId size() const {
-    return static_cast<RowId>((chunks_.size() * kChunkRows) + tail_rows_);
+    return static_cast<RowId>((chunks_.size() * kChunkRows) + tail_rows_ - unused_rows_);
   }
 
   void Append(Cell cell) {
     if (tail_rows_ == tail_.size()) [[unlikely]] {
-      MakeRoom();
+      return AppendWithoutRoom(cell);
     }
     tail_[tail_rows_++] = cell;
   }
@@ -33,11 +34,12 @@ class CellColumn {
   void Append(double value) = delete;  // Say Cell::Real().
   void Append(uint32_t value) { Append(Cell::Integer(value)); }
   void Append(int value) { Append(Cell::Integer(value)); }
+  void AppendAll(std::span<const Cell> cells);
 
-  // Appends nulls, or drops the last rows.
+  // Appends nulls, or drops the last rows. A long stretch of nulls costs next to nothing.
   void Resize(RowId rows);
 
-  // A chunk that cannot hold the value is packed again, wider. That happens at most five times.
+  // A chunk that cannot hold the value is packed again, wider. That happens at most eight times.
   void Set(RowId row, Cell cell);
 
   Cell operator[](RowId row) const {
@@ -49,6 +51,9 @@ class CellColumn {
 
   // The first row from `row` on that is not null, or size(). Quick over long stretches of nulls.
   [[nodiscard]] RowId SkipNulls(RowId row) const;
+
+  // As an integer, no value is further from zero than this. It is quick, and may be too large.
+  [[nodiscard]] double MagnitudeBound() const;
 
  private:
   // A copy of what it takes to read a chunk, which a loop can keep in registers.
@@ -86,11 +91,14 @@ class CellColumn {
     }
     [[nodiscard]] Cell GetListed(uint32_t index) const;
     void Unpack(uint32_t first, size_t count, Cell* out) const;
+    void AddToList(uint32_t index, Cell cell);
   };
 
   static Chunk Pack(const Cell* cells, uint32_t min_width);
-  static Chunk PackAsList(const Cell* cells, uint32_t count);
-  void MakeRoom();
+  static Chunk NullChunk();
+  void AppendWithoutRoom(Cell cell);
+  // Makes the chunk that holds the last of so many rows the tail again, and drops all after them.
+  void Reopen(RowId rows);
   void SealTail();
   void Gather(std::span<const RowId> rows, Cell* out) const;
   void ResizeTail(uint32_t rows);
@@ -99,6 +107,8 @@ class CellColumn {
   // Has room for more than its rows. With push_back(), Append() would be too large to inline.
   std::vector<Cell> tail_;
   uint32_t tail_rows_ = 0;
+  // While a column is sparse it has no tail, and grows within its last chunk, into these rows.
+  uint32_t unused_rows_ = 0;
 };
 
 }  // namespace tracepivot

@@ -11,17 +11,28 @@ constexpr uint64_t kMaxDirectKey = 1 << 24;
 // A result that happens to have these bits is still right: it is only computed again.
 constexpr Cell kUnknown = Cell::Integer(Cell::kNullBits + 1);
 
+// Stops at the first cell that needs work. A call inside the loop would slow every turn of it.
+[[gnu::noinline]] Cell* MapKnown(Cell* cell, const Cell* end, std::span<const Cell> results) {
+#pragma unroll 4
+  for (; cell != end; ++cell) {
+    const auto key = static_cast<uint64_t>(cell->integer());
+    if (key >= results.size()) [[unlikely]] {
+      if (cell->is_null()) continue;
+      break;
+    }
+    const Cell known = results[static_cast<size_t>(key)];
+    if (known == kUnknown) break;
+    *cell = known;
+  }
+  return cell;
+}
+
 }  // namespace
 
 void CellMemo::Map(std::span<Cell> cells, const std::function<Cell(Cell)>& compute) {
-  for (Cell& cell : cells) {
-    const auto key = static_cast<uint64_t>(cell.integer());
-    const Cell known = key < direct_.size() ? direct_[static_cast<size_t>(key)] : kUnknown;
-    if (known != kUnknown) {
-      cell = known;
-    } else if (!cell.is_null()) {
-      cell = MapOne(cell, compute);
-    }
+  const Cell* const end = cells.data() + cells.size();
+  for (Cell* cell = cells.data(); (cell = MapKnown(cell, end, direct_)) != end; ++cell) {
+    *cell = MapOne(*cell, compute);
   }
 }
 

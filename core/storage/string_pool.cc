@@ -7,7 +7,7 @@
 namespace tracepivot {
 namespace {
 
-template <typename Word>
+template <typename Word = uint64_t>
 uint64_t Load(const char* bytes) {
   Word word = 0;
   std::memcpy(&word, bytes, sizeof word);
@@ -15,120 +15,155 @@ uint64_t Load(const char* bytes) {
 }
 
 // The usual string hashes multiply into 128 bits, which Wasm has to emulate.
-uint64_t Mix(uint64_t state, uint64_t word) {
-  state = (state ^ word) * 0x9E3779B97F4A7C15;
-  return state ^ (state >> 32);
+uint64_t Mix(uint64_t word, uint64_t factor = 0x9E3779B97F4A7C15) {
+  word *= factor;
+  return word ^ (word >> 32);
 }
 
-// All the bytes of a text that is shorter than eight.
+// A text that is shorter than eight, padded with zeros.
 uint64_t LoadShort(const char* bytes, size_t size) {
-  if (size >= 4) return Load<uint32_t>(bytes) | (Load<uint32_t>(bytes + size - 4) << 32);
-  if (size == 0) return 0;
-  return Load<uint8_t>(bytes) | (Load<uint8_t>(bytes + (size / 2)) << 8) |
-         (Load<uint8_t>(bytes + size - 1) << 16);
-}
-
-uint32_t Hash(std::string_view text) {
-  const size_t size = text.size();
-  const char* bytes = text.data();
-  uint64_t state = size * 0xD6E8FEB86659FD93;
-  for (size_t i = 0; i + 8 < size; i += 8) state = Mix(state, Load<uint64_t>(bytes + i));
-  state = Mix(state, size >= 8 ? Load<uint64_t>(bytes + size - 8) : LoadShort(bytes, size));
-  return static_cast<uint32_t>(Mix(state, 0));
-}
-
-// Emscripten's memcmp goes a byte at a time unless both sides are aligned.
-bool SameText(std::string_view a, std::string_view b) {
-  const size_t size = a.size();
-  if (size != b.size()) return false;
-  const char* left = a.data();
-  const char* right = b.data();
-  if (size < 8) return LoadShort(left, size) == LoadShort(right, size);
-  uint64_t difference = Load<uint64_t>(left + size - 8) ^ Load<uint64_t>(right + size - 8);
-  for (size_t i = 0; i + 8 < size; i += 8) {
-    difference |= Load<uint64_t>(left + i) ^ Load<uint64_t>(right + i);
+  if (size >= 4) {
+    return Load<uint32_t>(bytes) | (Load<uint32_t>(bytes + size - 4) << (8 * (size - 4)));
   }
-  return difference == 0;
+  uint64_t word = 0;
+  for (size_t i = 0; i < size; ++i) word |= Load<uint8_t>(bytes + i) << (8 * i);
+  return word;
 }
 
 }  // namespace
 
-inline size_t StringPool::Probe(std::string_view text, uint32_t hash) const {
-  const size_t mask = slots_.size() - 1;
-  for (size_t index = hash & mask;; index = (index + 1) & mask) {
-    const Slot slot = slots_[index];
-    if (slot.code == kEmpty || (slot.hash == hash && SameText(texts_[slot.code], text))) {
-      return index;
+// A text that is being looked up. Four words, which may overlap, cover up to 32 bytes, so that most
+// texts need no loop, whose length a processor could not predict.
+class StringPool::Key {
+ public:
+  Key() = default;
+  [[gnu::always_inline]] explicit Key(std::string_view text) : text_(text) {
+    if (text.size() < 8) {
+      const uint64_t word = LoadShort(text.data(), text.size());
+      words_ = {word, word, word, word};
+    } else {
+      words_ = WordsAt(text.data(), text.size() - 8);
     }
+    uint64_t state = Mix(words_[0] + text.size()) + Mix(words_[1], 0xD6E8FEB86659FD93) +
+                     Mix(words_[2], 0xBF58476D1CE4E5B9) + Mix(words_[3], 0x94D049BB133111EB);
+    for (size_t i = kRestStart; i + 8 < text.size(); i += 8) state = Mix(state ^ Load(&text[i]));
+    hash_ = static_cast<uint32_t>(Mix(state));
+  }
+
+  [[nodiscard]] uint32_t hash() const { return hash_; }
+
+  // Emscripten's memcmp goes a byte at a time unless both sides are aligned.
+  [[nodiscard, gnu::always_inline]] bool Matches(const Entry& entry) const {
+    const size_t size = text_.size();
+    if (entry.size != size) return false;
+    const char* stored = entry.text().data();
+    const Words other = WordsAt(stored, std::max<size_t>(size, 8) - 8);
+    uint64_t difference = (other[0] ^ words_[0]) | (other[1] ^ words_[1]) | (other[2] ^ words_[2]) |
+                          (other[3] ^ words_[3]);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (size_t i = kRestStart; i + 8 < size; i += 8)
+      difference |= Load(stored + i) ^ Load(&text_[i]);
+    return difference == 0;
+  }
+
+ private:
+  using Words = std::array<uint64_t, 4>;
+
+  // From here up to the last word, a long text has bytes that the words lack.
+  static constexpr size_t kRestStart = 24;
+
+  static Words WordsAt(const char* bytes, size_t last) {
+    return {Load(bytes), Load(bytes + std::min<size_t>(last, 8)),
+            Load(bytes + std::min<size_t>(last, 16)), Load(bytes + last)};
+  }
+
+  std::string_view text_;
+  Words words_{};
+  uint32_t hash_ = 0;
+};
+
+[[gnu::always_inline]] inline size_t StringPool::Probe(const Key& key) const {
+  const size_t mask = slots_.size() - 1;
+  for (size_t index = key.hash() & mask;; index = (index + 1) & mask) {
+    const Slot slot = slots_[index];
+    if (slot.entry == nullptr || (slot.hash == key.hash() && key.Matches(*slot.entry)))
+      return index;
   }
 }
 
 Code StringPool::Intern(std::string_view text) {
-  const uint32_t hash = Hash(text);
-  size_t index = Probe(text, hash);
-  if (slots_[index].code != kEmpty) return slots_[index].code;
-  if (texts_.size() * 2 >= slots_.size()) {
-    Grow();
-    index = Probe(text, hash);
-  }
-  texts_.push_back(Store(text));
-  slots_[index] = {hash, size() - 1};
-  return size() - 1;
+  const Key key(text);
+  const Entry* known = slots_[Probe(key)].entry;
+  return known != nullptr ? known->code : Add(text, key.hash());
 }
 
-// A look-up is three loads that each wait for the one before, and Wasm cannot prefetch. So each
-// load is made for many texts in a loop of its own, in which the cache misses overlap.
+// A look-up is two loads, of which the second waits for the first, and Wasm cannot prefetch. So
+// each load is made for many texts in a loop of its own, in which the cache misses overlap.
 void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes) {
   constexpr size_t kGroup = 64;
-  std::array<uint32_t, kGroup> hashes{};
+  std::array<Key, kGroup> keys;
   std::array<Slot, kGroup> slots;
-  std::array<std::string_view, kGroup> known;
-  for (size_t first = 0; first < texts.size(); first += kGroup) {
+  for (size_t first = 0; first < texts.size(); first += kGroup, codes += kGroup) {
     const auto group = texts.subspan(first, std::min(kGroup, texts.size() - first));
+    const Slot* table = slots_.data();
     const size_t mask = slots_.size() - 1;
-    for (size_t i = 0; i < group.size(); ++i) hashes[i] = Hash(group[i]);
-    for (size_t i = 0; i < group.size(); ++i) slots[i] = slots_[hashes[i] & mask];
+    for (size_t i = 0; i < group.size(); ++i) keys[i] = Key(group[i]);
+    for (size_t i = 0; i < group.size(); ++i) slots[i] = table[keys[i].hash() & mask];
     for (size_t i = 0; i < group.size(); ++i) {
-      for (size_t index = hashes[i]; slots[i].hash != hashes[i] && slots[i].code != kEmpty;) {
-        slots[i] = slots_[++index & mask];
+      const uint32_t hash = keys[i].hash();
+      for (size_t index = hash; slots[i].hash != hash && slots[i].entry != nullptr;) {
+        slots[i] = table[++index & mask];
       }
     }
     for (size_t i = 0; i < group.size(); ++i) {
-      if (slots[i].code != kEmpty) known[i] = texts_[slots[i].code];
+      if (slots[i].entry != nullptr) codes[i] = slots[i].entry->code;
     }
     for (size_t i = 0; i < group.size(); ++i) {
-      const bool is_known = slots[i].code != kEmpty && SameText(known[i], group[i]);
-      codes[first + i] = is_known ? slots[i].code : Intern(group[i]);
+      if (slots[i].entry == nullptr || !keys[i].Matches(*slots[i].entry)) [[unlikely]] {
+        codes[i] = Intern(group[i]);
+      }
     }
   }
 }
 
 std::optional<Code> StringPool::Find(std::string_view text) const {
-  const Code code = slots_[Probe(text, Hash(text))].code;
-  return code == kEmpty ? std::nullopt : std::optional(code);
+  const Entry* known = slots_[Probe(Key(text))].entry;
+  return known != nullptr ? std::optional(known->code) : std::nullopt;
 }
 
-std::string_view StringPool::Store(std::string_view text) {
-  if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {
+[[gnu::noinline]] Code StringPool::Add(std::string_view text, uint32_t hash) {
+  if (entries_.size() * 2 >= slots_.size()) {
+    std::vector<Slot> grown(slots_.size() * 2);
+    for (const Slot slot : slots_) {
+      if (slot.entry != nullptr) Place(slot, grown);
+    }
+    slots_ = std::move(grown);
+  }
+  entries_.push_back(Store(text));
+  Place({hash, entries_.back()}, slots_);
+  return size() - 1;
+}
+
+const StringPool::Entry* StringPool::Store(std::string_view text) {
+  const size_t length =
+      1 + ((std::max<size_t>(text.size(), 1) + sizeof(Entry) - 1) / sizeof(Entry));
+  if (unused_.size() < length) {
     // Blocks start small, because a wide table has thousands of pools.
-    const size_t usual = size_t{256} << std::min<size_t>(blocks_.size(), 12);
-    blocks_.emplace_back().reserve(std::max(usual, text.size()));
+    const size_t usual = size_t{32} << std::min<size_t>(blocks_.size(), 10);
+    unused_ = blocks_.emplace_back(std::max(usual, length));
   }
-  std::vector<char>& block = blocks_.back();
-  block.insert(block.end(), text.begin(), text.end());
-  return {block.data() + block.size() - text.size(), text.size()};
+  Entry* entry = unused_.data();
+  unused_ = unused_.subspan(length);
+  *entry = {size(), static_cast<uint32_t>(text.size())};
+  std::ranges::copy(text, reinterpret_cast<char*>(entry + 1));
+  return entry;
 }
 
-void StringPool::Grow() {
-  std::vector<Slot> grown(slots_.size() * 2);
-  const size_t mask = grown.size() - 1;
-  for (const Slot slot : slots_) {
-    if (slot.code == kEmpty) continue;
-    size_t index = slot.hash & mask;
-    while (grown[index].code != kEmpty) index = (index + 1) & mask;
-    grown[index] = slot;
-  }
-  slots_ = std::move(grown);
+void StringPool::Place(Slot slot, std::vector<Slot>& slots) {
+  const size_t mask = slots.size() - 1;
+  size_t index = slot.hash & mask;
+  while (slots[index].entry != nullptr) index = (index + 1) & mask;
+  slots[index] = slot;
 }
 
 }  // namespace tracepivot

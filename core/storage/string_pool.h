@@ -16,30 +16,45 @@ namespace tracepivot {
 
 class StringPool {
  public:
+  StringPool() = default;
+  StringPool(StringPool&&) = default;
+  StringPool& operator=(StringPool&&) = default;
+
   Code Intern(std::string_view text);
   // The same for each text, but much faster once the pool has outgrown the processor's cache.
   void InternAll(std::span<const std::string_view> texts, Code* codes);
   [[nodiscard]] std::optional<Code> Find(std::string_view text) const;
 
-  std::string_view operator[](Code code) const { return texts_[code]; }
-  [[nodiscard]] Code size() const { return static_cast<Code>(texts_.size()); }
+  std::string_view operator[](Code code) const { return entries_[code]->text(); }
+  [[nodiscard]] Code size() const { return static_cast<Code>(entries_.size()); }
 
  private:
-  static constexpr Code kEmpty = ~Code{0};
+  class Key;
 
+  // Its text follows it in memory, so one cache miss fetches both. Zeros pad that to eight bytes.
+  struct Entry {
+    Code code = 0;
+    uint32_t size = 0;
+
+    [[nodiscard]] std::string_view text() const {
+      return {reinterpret_cast<const char*>(this + 1), size};
+    }
+  };
   struct Slot {
     uint32_t hash = 0;
-    Code code = kEmpty;
+    const Entry* entry = nullptr;
   };
 
   // The slot that holds the text, or the empty one where it belongs.
-  [[nodiscard]] size_t Probe(std::string_view text, uint32_t hash) const;
-  std::string_view Store(std::string_view text);
-  void Grow();
+  [[nodiscard]] size_t Probe(const Key& key) const;
+  Code Add(std::string_view text, uint32_t hash);
+  const Entry* Store(std::string_view text);
+  static void Place(Slot slot, std::vector<Slot>& slots);
 
   std::vector<Slot> slots_ = std::vector<Slot>(8);
-  std::vector<std::string_view> texts_;
-  std::vector<std::vector<char>> blocks_;
+  std::vector<const Entry*> entries_;
+  std::vector<std::vector<Entry>> blocks_;
+  std::span<Entry> unused_;  // Of the last block.
 };
 
 }  // namespace tracepivot

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/storage/cell.h"
@@ -17,6 +18,8 @@ class Vector {
   Vector() = default;
   Vector(size_t size, bool is_real, Cell fill = Cell::Null())
       : cells_(size, fill), is_real_(is_real) {}
+  // For a caller that writes every cell.
+  static Vector Unfilled(size_t size, bool is_real);
 
   [[nodiscard]] size_t size() const { return cells_.size(); }
   [[nodiscard]] bool is_real() const { return is_real_; }
@@ -47,8 +50,23 @@ class Vector {
   void Append(const Vector& more);
   void ConvertToReal();
 
+  // False only if no value is at `bound` or beyond it. Far quicker than finding such a value.
+  [[nodiscard]] bool MayReach(Cell bound, bool upwards) const;
+
  private:
-  std::vector<Cell> cells_;
+  // NOLINTBEGIN(readability-identifier-naming): the standard's names.
+  template <typename T>
+  struct UnfillingAllocator : std::allocator<T> {
+    template <typename Other>
+    struct rebind {
+      using other = UnfillingAllocator<Other>;
+    };
+    // Copies go the usual way. Only a cell without a value is left as it is.
+    static void construct(T* /*place*/) {}
+  };
+  // NOLINTEND(readability-identifier-naming)
+
+  std::vector<Cell, UnfillingAllocator<Cell>> cells_;
   std::vector<uint8_t> wide_;
   bool is_real_ = false;
 };

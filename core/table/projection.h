@@ -50,6 +50,14 @@ struct Hierarchy {
   PathOrder order = PathOrder::kTopDown;
 };
 
+class Projection;
+
+// Reals that are known as whole numbers of, say, thousandths. Those add up quickly and exactly.
+struct Decimals {
+  std::shared_ptr<const Projection> digits;
+  double divisor = 1;  // A power of ten.
+};
+
 class Projection {
  public:
   explicit Projection(ValueType type) : type_(type) {}
@@ -71,6 +79,9 @@ class Projection {
 
   // For paths, the tree that the cells point into. It too may grow during reads.
   [[nodiscard]] virtual Hierarchy hierarchy() const { return {}; }
+
+  // For reals, the same values as decimals, if they are stored so.
+  [[nodiscard]] virtual const Decimals* decimals() const { return nullptr; }
 
  private:
   ValueType type_;

@@ -1,6 +1,9 @@
 #include "core/table/projections.h"
 
+#include <bit>
+
 #include "core/storage/cell_memo.h"
+#include "core/storage/cell_pair.h"
 #include "core/storage/number.h"
 
 namespace tracepivot {
@@ -19,6 +22,31 @@ class StoredProjection final : public Projection {
  private:
   const CellColumn& cells_;
   const StringPool* texts_;
+};
+
+class DecimalProjection final : public Projection {
+ public:
+  explicit DecimalProjection(Decimals decimals)
+      : Projection(kRealType), decimals_(std::move(decimals)) {}
+
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    decimals_.digits->Read(context, rows, out);
+    // Wasm's vectors cannot convert 64-bit integers. Near this real, each step of the bits is 1.
+    static constexpr double kAnchor = 0x1.8p52;
+    const double divisor = decimals_.divisor;
+    const auto to_reals = [divisor](CellPair digits) {
+      const auto anchored = std::bit_cast<RealPair>(digits + std::bit_cast<uint64_t>(kAnchor));
+      const auto reals = std::bit_cast<CellPair>((anchored - kAnchor) / divisor);
+      return digits == kNullPair ? kNullPair : reals;
+    };
+    size_t i = 0;
+    for (; i + 1 < rows.size(); i += 2) StorePair(to_reals(LoadPair(out + i)), out + i);
+    if (i < rows.size()) out[i] = (Number(out[i], false) / divisor).cell();
+  }
+  [[nodiscard]] const Decimals* decimals() const override { return &decimals_; }
+
+ private:
+  Decimals decimals_;
 };
 
 class LookupProjection final : public Projection {
@@ -49,7 +77,12 @@ class ClippedProjection final : public Projection {
 
   void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
     duration_->Read(context, rows, out);
-    if (!context.range) return;
+    if (!context.range) {
+      for (Cell& cell : std::span(out, rows.size())) {
+        cell = cell.is_null() || cell.integer() > 0 ? cell : Cell::Integer(0);
+      }
+      return;
+    }
     std::vector<Cell> starts(rows.size());
     start_->Read(context, rows, starts.data());
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -76,6 +109,10 @@ ProjectionPtr Stored(const CellColumn& cells, ValueType type) {
 
 ProjectionPtr Stored(const CellColumn& codes, const StringPool& texts) {
   return std::make_shared<StoredProjection>(codes, kTextType, &texts);
+}
+
+ProjectionPtr StoredDecimals(const CellColumn& digits, double divisor) {
+  return std::make_shared<DecimalProjection>(Decimals{Stored(digits, kIntegerType), divisor});
 }
 
 ProjectionPtr LookupCells(ProjectionPtr keys, ValueType type, KeyFunction cell_of) {

@@ -17,6 +17,9 @@ namespace tracepivot {
 
 ProjectionPtr Stored(const CellColumn& cells, ValueType type);
 ProjectionPtr Stored(const CellColumn& codes, const StringPool& texts);
+// Each real is its digits over `divisor`, a power of ten. Digits stay below kDecimalDigitsLimit.
+ProjectionPtr StoredDecimals(const CellColumn& digits, double divisor);
+inline constexpr double kDecimalDigitsLimit = 0x1p51;
 
 // Calls `value_of(row)`, inlined into the loop over a batch. A lambda that takes a ReadContext
 // after the row is taken to use the range. See quantities.h for what it may return.

@@ -8,10 +8,15 @@ namespace {
 
 constexpr std::string_view kUnnamed = "(unnamed)";
 
+// Walking this many children costs less than keeping an index of them.
+constexpr int kFewChildren = 24;
+
 struct OpenSlice {
   RowId row = 0;
+  RowId last_child = SliceNesting::kNoRow;
   int64_t end = 0;
   int64_t covered_until = 0;  // By its children so far.
+  int64_t self_time = 0;
 };
 
 }  // namespace
@@ -44,31 +49,45 @@ void SliceNesting::Sort(std::span<const RowId> rows, std::vector<TimedRow>& sort
 }
 
 void SliceNesting::Nest() {
-  std::vector<RowId> parents(rows_.size(), kNoRow);
+  std::vector<Links> links(rows_.size());
   self_times_.assign(rows_.size(), Cell::Null());
   RowGroups lanes = GroupByLane();
   std::vector<TimedRow> sorted;
   std::vector<OpenSlice> open;
+  const auto close = [&] {
+    self_times_[open.back().row] = Cell::Integer(open.back().self_time);
+    links[open.back().row].last_child = open.back().last_child;
+    open.pop_back();
+  };
   for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
     Sort(lanes[lane], sorted);
-    open.clear();
     for (const auto& [start, end, row] : sorted) {
       // What this one outlasts is done with: it starts later, so it holds all that they still
       // could.
-      while (!open.empty() && open.back().end < end) open.pop_back();
-      if (!open.empty()) parents[row] = open.back().row;
+      while (!open.empty() && open.back().end < end) close();
+      if (!open.empty()) links[row].previous_sibling = std::exchange(open.back().last_child, row);
       if (start == end && rows_.is_instant(row)) continue;
       if (!open.empty()) {
         OpenSlice& parent = open.back();
-        const int64_t covered = end - std::max(start, parent.covered_until);
-        self_times_[parent.row] = Cell::Integer(self_times_[parent.row].integer() - covered);
+        parent.self_time -= end - std::max(start, parent.covered_until);
         parent.covered_until = end;
       }
-      self_times_[row] = Cell::Integer(end - start);
-      open.push_back({row, end, start});
+      open.push_back({row, kNoRow, end, start, end - start});
+    }
+    while (!open.empty()) close();
+  }
+  links_ = std::move(links);
+}
+
+void SliceNesting::FindParents() {
+  if (links_.empty()) Nest();
+  parents_.assign(rows_.size(), kNoRow);
+  for (RowId row = 0; row < rows_.size(); ++row) {
+    for (RowId child = links_[row].last_child; child != kNoRow;
+         child = links_[child].previous_sibling) {
+      parents_[child] = row;
     }
   }
-  parents_ = std::move(parents);
 }
 
 template <typename Extend>
@@ -102,12 +121,38 @@ void SliceNesting::FindStacks() {
 }
 
 void SliceNesting::ReadSelfTimes(RowBatch rows, Cell* out) {
-  if (parents_.empty()) Nest();
+  if (links_.empty()) Nest();
   const Cell* self_times = self_times_.data();
+  if (rows.is_run() && rows.size() > 0) {
+    std::copy_n(self_times + rows[0], rows.size(), out);
+    return;
+  }
   for (size_t i = 0; i < rows.size(); ++i) out[i] = self_times[rows[i]];
 }
 
 int64_t SliceNesting::SelfTimeWithin(RowId row, int64_t from, int64_t to) {
+  if (links_.empty()) Nest();
+  const int64_t start = rows_.start[row].integer();
+  const TimeRange range{start + from, start + to};
+  const std::optional<int64_t> covered = CoveredByFewChildren(row, range);
+  return (to - from) - (covered ? *covered : CoveredByManyChildren(row, range));
+}
+
+std::optional<int64_t> SliceNesting::CoveredByFewChildren(RowId row, TimeRange range) const {
+  int64_t covered = 0;
+  RowId child = links_[row].last_child;
+  for (int count = 0; child != kNoRow; ++count, child = links_[child].previous_sibling) {
+    if (count == kFewChildren) return std::nullopt;
+    const int64_t start = rows_.start[child].integer();
+    if (start >= range.end) continue;
+    covered += range.Overlap(start, End(child));
+    if (start <= range.start) break;
+    range.end = start;
+  }
+  return covered;
+}
+
+int64_t SliceNesting::CoveredByManyChildren(RowId row, TimeRange range) {
   const std::span<const Child> children = ChildrenOf(row);
   const auto covered_before = [&children](int64_t time) -> int64_t {
     const auto next = std::ranges::partition_point(
@@ -117,25 +162,22 @@ int64_t SliceNesting::SelfTimeWithin(RowId row, int64_t from, int64_t to) {
     const Child& last = *std::prev(next);
     return last.covered - std::max<int64_t>(last.time.end - time, 0);
   };
-  const int64_t start = rows_.start[row].integer();
-  return (to - from) - (covered_before(start + to) - covered_before(start + from));
+  return covered_before(range.end) - covered_before(range.start);
 }
 
 std::span<const SliceNesting::Child> SliceNesting::ChildrenOf(RowId row) {
   if (const auto known = children_.find(row); known != children_.end()) return known->second;
-  if (!rows_by_parent_) {
-    rows_by_parent_.emplace(rows_.size(), rows_.size(),
-                            [this](RowId child) { return Parent(child); });
-  }
-  std::vector<TimedRow> sorted;
-  Sort((*rows_by_parent_)[row], sorted);
   std::vector<Child> children;
-  children.reserve(sorted.size());
-  for (const TimedRow& child : sorted) {
-    if (child.start == child.end) continue;
-    const Child before = children.empty() ? Child{{0, child.start}} : children.back();
-    children.push_back({{child.start, child.end},
-                        before.covered + child.end - std::max(child.start, before.time.end)});
+  for (RowId child = links_[row].last_child; child != kNoRow;
+       child = links_[child].previous_sibling) {
+    const TimeRange time{rows_.start[child].integer(), End(child)};
+    if (time.start < time.end) children.push_back({time});
+  }
+  std::ranges::reverse(children);
+  Child before{{0, INT64_MIN}};
+  for (Child& child : children) {
+    child.covered = before.covered + child.time.end - std::max(child.time.start, before.time.end);
+    before = child;
   }
   return children_[row] = std::move(children);
 }

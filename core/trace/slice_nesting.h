@@ -32,7 +32,7 @@ class SliceNesting {
   }
 
   RowId Parent(RowId row) {
-    if (parents_.empty()) Nest();
+    if (parents_.empty()) FindParents();
     return parents_[row];
   }
   // Null for an instant.
@@ -54,6 +54,10 @@ class SliceNesting {
   [[nodiscard]] std::vector<RowId> Innermost(std::span<const TimedRow> moments) const;
 
  private:
+  struct Links {
+    RowId last_child = kNoRow;
+    RowId previous_sibling = kNoRow;
+  };
   struct Child {
     TimeRange time;
     int64_t covered = 0;  // The length of its union with its earlier siblings.
@@ -65,12 +69,16 @@ class SliceNesting {
   [[nodiscard]] RowGroups GroupByLane() const;
   void Sort(std::span<const RowId> rows, std::vector<TimedRow>& sorted) const;
   void Nest();
+  void FindParents();
   // Gives each row `extend(the value of its parent, row)`, where a root's parent has 0.
   template <typename Extend>
   std::vector<uint32_t> Inherit(Extend extend);
   void FindDepths();
   void FindStacks();
 
+  // How much of a raw range a slice's children cover. The first gives up if it has many.
+  [[nodiscard]] std::optional<int64_t> CoveredByFewChildren(RowId row, TimeRange range) const;
+  int64_t CoveredByManyChildren(RowId row, TimeRange range);
   // Those that have a length, by start.
   std::span<const Child> ChildrenOf(RowId row);
 
@@ -78,13 +86,13 @@ class SliceNesting {
   const Threads& threads_;
   StringPool& names_;
 
-  std::vector<RowId> parents_;
+  std::vector<Links> links_;
   std::vector<Cell> self_times_;
+  std::vector<RowId> parents_;
   CellColumn depths_;
   PathTree stacks_{names_};
   std::vector<PathId> stack_nodes_;
-  std::optional<RowGroups> rows_by_parent_;
-  HashMap<RowId, std::vector<Child>> children_;  // Of the slices that a range has cut.
+  HashMap<RowId, std::vector<Child>> children_;  // Of large slices that a range has cut.
 };
 
 }  // namespace tracepivot

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/storage/cell_pair.h"
+
 namespace tracepivot {
 namespace {
 
@@ -14,6 +16,7 @@ class ExtentProjection final : public Projection {
 
   void Read(const ReadContext& /*context*/, RowBatch rows, Cell* out) const override {
     rows_.duration.Read(rows, out);
+    if (!HasNull({out, rows.size()})) return;
     for (size_t i = 0; i < rows.size(); ++i) {
       if (!out[i].is_null() || rows_.is_instant(rows[i])) continue;
       out[i] = Cell::Integer(nesting_.End(rows[i]) - rows_.start[rows[i]].integer());
@@ -44,10 +47,6 @@ class SelfTimeProjection final : public Projection {
     for (size_t i = 0; i < rows.size(); ++i) {
       const int64_t start = starts[i].integer();
       const int64_t extent = extents[i].integer();
-      // Most rows lie wholly inside. The difference is taken unsigned, so that it cannot overflow.
-      const uint64_t room = static_cast<uint64_t>(range.end) - static_cast<uint64_t>(start);
-      if (start >= range.start && start < range.end && static_cast<uint64_t>(extent) <= room)
-        continue;
       const int64_t inside = range.Overlap(start, EndOf(start, extent));
       if (inside == extent || out[i].is_null()) continue;
       const bool is_childless = out[i].integer() == extent;

@@ -1,6 +1,7 @@
 #include "plugins/csv/tokenizer.h"
 
 #include <bit>
+#include <utility>
 
 #include "core/base/utf8.h"
 #include "core/scan/byte_block.h"
@@ -12,49 +13,11 @@ namespace {
 // The window stays in the processor's cache.
 constexpr size_t kPieceBytes = size_t{64} * 1024;
 
-constexpr ptrdiff_t kStride = 4 * kBlockSize;
+// If plain records end within so few bytes, so many others are split before the next attempt.
+constexpr ptrdiff_t kWorthwhileBytes = 256;
+constexpr int kCarefulRecords = 128;
 
 }  // namespace
-
-// Finds separators and line ends, with one set of comparisons for several fields.
-class Tokenizer::Stops {
- public:
-  Stops(const char* from, char separator)
-      : separator_(static_cast<signed char>(separator)), non_ascii_end_(from) {
-    Load(from);
-  }
-
-  // The first at or after `from`, which may not go back.
-  const char* Find(const char* from) {
-    while (true) {
-      if (from - base_ >= kStride) Load(from);
-      const uint64_t ahead = bits_ >> (from - base_);
-      if (ahead != 0) return from + std::countr_zero(ahead);
-      from = base_ + kStride;
-    }
-  }
-
-  [[nodiscard]] bool SawNonAsciiSince(const char* from) const { return non_ascii_end_ > from; }
-
- private:
-  void Load(const char* from) {
-    base_ = from;
-    bits_ = 0;
-    ByteBlock seen{};
-#pragma unroll
-    for (ptrdiff_t at = 0; at < kStride; at += kBlockSize) {
-      const ByteBlock block = LoadBlock(from + at);
-      seen |= block;
-      bits_ |= uint64_t{MatchBits((block == separator_) | (block == '\n') | (block == '\r'))} << at;
-    }
-    if (MatchBits(seen < 0) != 0) non_ascii_end_ = from + kStride;
-  }
-
-  signed char separator_;
-  const char* non_ascii_end_;
-  const char* base_ = nullptr;
-  uint64_t bits_ = 0;
-};
 
 Status Tokenizer::Feed(std::string_view chunk) {
   while (!chunk.empty()) {
@@ -74,8 +37,16 @@ Status Tokenizer::Scan(bool is_last) {
 
   const char* at = window_.data();
   Stops stops(at, separator_);
-  while (at < end_) {
-    const uint64_t offset = window_offset_ + static_cast<uint64_t>(at - window_.data());
+  for (int careful = 0; at < end_; --careful) {
+    if (careful <= 0) {
+      TP_RETURN_IF_ERROR(HandOut());
+      const char* const first = std::exchange(at, SplitPlainRecords(at));
+      const bool paid = at - first >= kWorthwhileBytes;
+      TP_RETURN_IF_ERROR(HandOut());
+      careful = paid ? 1 : kCarefulRecords;
+      if (paid) continue;
+    }
+    const uint64_t offset = OffsetOf(at);
     const char* const stop = SplitRecord(at, stops);
     if (static_cast<size_t>((stop != nullptr ? stop : end_) - at) > kMaxRecordBytes ||
         fields_.size() - first_field_ > kMaxFields) {
@@ -104,6 +75,30 @@ Status Tokenizer::Scan(bool is_last) {
   // A long record is tried again only when its input has doubled, which keeps the work linear.
   next_scan_size_ = std::min(window_.size() * 2, kMaxRecordBytes + 1);
   return {};
+}
+
+[[gnu::noinline]] const char* Tokenizer::SplitPlainRecords(const char* at) {
+  const std::span<const char*> stops = ListPlainStops(at, end_, separator_, plain_stops_);
+  fields_.resize(stops.size());
+  const char separator = separator_;
+  std::string_view* field = fields_.data();
+  const char* next_field = at;
+  const auto* const end = stops.data() + stops.size();
+  for (const auto* stop = stops.data(); stop < end && records_.size() < kMaxBatch;) {
+    do {
+      *field++ = {next_field, static_cast<size_t>(*stop - next_field)};
+      next_field = *stop++ + 1;
+    } while (next_field[-1] == separator && stop != end);
+    if (next_field[-1] == separator) break;
+    if (next_field[-1] == '\r' && *next_field == '\n') {
+      if (stop++ == end) break;
+      ++next_field;
+    }
+    records_.push_back({.offset = OffsetOf(at), .is_comment = *at == '#'});
+    record_ends_.push_back(static_cast<size_t>(field - fields_.data()));
+    at = next_field;
+  }
+  return at;
 }
 
 Status Tokenizer::HandOut() {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "core/base/result.h"
+#include "plugins/csv/stops.h"
 
 namespace tracepivot::csv {
 
@@ -45,8 +46,6 @@ class Tokenizer {
   Status Finish() { return Scan(true); }
 
  private:
-  class Stops;
-
   enum class Escapes : uint8_t { kDoubled, kBackslash };
 
   struct Escaped {
@@ -55,6 +54,11 @@ class Tokenizer {
   };
 
   Status Scan(bool is_last);
+  // Takes whole records for as long as they are plain and the batch has room. Returns their end.
+  const char* SplitPlainRecords(const char* at);
+  [[nodiscard]] uint64_t OffsetOf(const char* at) const {
+    return window_offset_ + static_cast<uint64_t>(at - window_.data());
+  }
   // Each returns where it stopped, or null if it needs more input.
   const char* SplitRecord(const char* at, Stops& stops);
   const char* TakeQuoted(const char* quote);
@@ -72,6 +76,7 @@ class Tokenizer {
   size_t next_scan_size_ = 0;
   const char* end_ = nullptr;
   bool is_last_ = false;
+  std::vector<const char*> plain_stops_ = std::vector<const char*>(2048);
 
   // The batch that is not handed out yet.
   std::vector<Record> records_;

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+#include <random>
+
 #include "plugins/csv/tokenizer.h"
 #include "tests/csv/read_csv.h"
 
@@ -181,6 +184,38 @@ TEST(CsvTokenizer, YieldsTheSameWhereverTheChunksSplit) {
           split(first, step),
           "0<a><b>7<x\"\r\ny><>20!<\"o><p>25<a long quoted \"field\" é><é>56<>57!<><\"z\"\">");
     }
+  }
+}
+
+// Fed byte by byte, the tokenizer never has enough text for its quick way with plain records.
+TEST(CsvTokenizer, SplitsPlainRecordsAsItDoesTheOthers) {
+  const auto split = [](std::string_view text, size_t step) {
+    std::string out;
+    csv::Tokenizer tokenizer(',', [&out](std::span<const csv::Record> records) {
+      for (const csv::Record& record : records) {
+        out += Concat("\n", record.offset, record.is_comment ? "#" : "",
+                      record.was_windows_1252 ? "w" : "", record.has_stray_quote ? "!" : "");
+        for (const std::string_view field : record.fields) out += Concat("<", field, ">");
+      }
+      return Status();
+    });
+    for (size_t at = 0; at < text.size(); at += step) {
+      EXPECT_TRUE(tokenizer.Feed(text.substr(at, step)));
+    }
+    EXPECT_TRUE(tokenizer.Finish());
+    return out;
+  };
+  const std::array<std::string_view, 11> plain = {",",  ",",    ",",   "\n", "\r\n", "\r",
+                                                  "ab", "1234", "a b", "#",  "x\ty"};
+  const std::array<std::string_view, 6> odd = {" ", "\t", ",\"a,\nb\",", "é", "\xE9", "!"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::string text;
+    for (int i = 0; i < 900; ++i) {
+      const bool is_odd = round % 4 != 0 && random() % 300 == 0;
+      text += is_odd ? odd[random() % odd.size()] : plain[random() % plain.size()];
+    }
+    ASSERT_EQ(split(text, text.size()), split(text, 1)) << round;
   }
 }
 

@@ -35,6 +35,25 @@ TEST(CsvTypes, IdsStayExact) {
             "real: 9007199254740992 / 0.5 (rounded_integer x 1)");
 }
 
+TEST(CsvTypes, DecimalsOfAnyLengthKeepTheirValues) {
+  EXPECT_EQ(ReadColumn("0.1;12;-0.125;NA;3.50"), "real: 0.1 / 12 / -0.125 / null / 3.5");
+  EXPECT_EQ(ReadColumn("1.234;2,5;1.000"), "real: 1234 / 2.5 / 1000");
+  EXPECT_EQ(ReadColumn("123456789012;0.000000000001"), "real: 123456789012 / 1e-12");
+  EXPECT_EQ(ReadColumn("0.5;2e-3"), "real: 0.5 / 0.002");
+}
+
+TEST(CsvTypes, TimesWithinAMinuteAreCheckedLikeAnyOther) {
+  const std::string minute = "1970-01-01T00:01:";
+  const auto times = [&minute](std::string_view seconds) {
+    return ReadColumn(minute + ReplaceAll(seconds, ";", ";" + minute));
+  };
+  const std::string each_alone =
+      Concat(times("00.250Z"), " / ", times("59.999Z").substr(times("59.999Z").find(' ') + 1));
+  EXPECT_EQ(times("00.250Z;59.999Z"), each_alone);
+  EXPECT_TRUE(times("00.250Z;00.500Z;61.000Z").starts_with("text: "));
+  EXPECT_TRUE(times("00.250Z;00.500Z;0x.000Z").starts_with("text: "));
+}
+
 TEST(CsvTypes, NullWordsAreNullOnlyAmongValues) {
   EXPECT_EQ(ReadColumn("NA;null;;-;2"), "integer: null / null / null / null / 2");
   EXPECT_EQ(ReadColumn("NaN;#DIV/0!;-inf;2.5"),

@@ -42,7 +42,7 @@ class TraceSource final : public TableSource {
     const auto hits = table.AddColumn({"hits"}, Store(kIntegerType, &Row::hits));
     const auto lookups = table.AddColumn({"lookups"}, Store(kIntegerType, &Row::lookups));
     table.AddColumn({"huge"}, Store(kIntegerType, &Row::huge));
-    table.AddColumn({"level", "", Aggregation::kTimeWeightedAvg}, Store(kRealType, &Row::level));
+    table.AddColumn({"level", "", Aggregation::kTimeWeightedAvg}, StoreLevels());
     table.AddColumn({"tag"}, Store(kTextType, &Row::tag));
     table.AddColumn({"ok"}, Store(kBooleanType, &Row::ok));
     table.AddHierarchicalColumn({"folder"}, StorePaths(&Row::folder));
@@ -104,6 +104,17 @@ class TraceSource final : public TableSource {
       }
     }
     return type == kTextType ? Stored(cells, texts_) : Stored(cells, type);
+  }
+
+  // Half of the traces keep them as decimals, which must make no difference.
+  ProjectionPtr StoreLevels() {
+    if (trace_.rows.size() % 2 == 0) return Store(kRealType, &Row::level);
+    CellColumn& digits = columns_.emplace_back();
+    for (const Row& row : trace_.rows) {
+      digits.Append(row.level.is_null() ? Cell::kNullBits
+                                        : static_cast<int64_t>(row.level.real * 100));
+    }
+    return StoredDecimals(digits, 100);
   }
 
   HierarchicalProjectionPtr StorePaths(Frames Row::* frames) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <random>
 
 namespace tracepivot {
@@ -18,9 +19,9 @@ class CellColumnTest : public testing::TestWithParam<int> {
 
   // Values that fill a width exactly, or pass it by one, at the ends of the range and around zero.
   void ChooseValues() {
-    static constexpr std::array<uint64_t, 13> kSpreads = {
-        0,        1,         254,        255,        256,       65'534,        65'535,
-        0xFFFFFE, 0xFF'FFFF, 0xFFFFFFFE, 0xFFFFFFFF, INT64_MAX, UINT64_MAX - 1};
+    static constexpr auto kSpreads = std::to_array<uint64_t>(
+        {0, 1, 254, 255, 256, 65'534, 65'535, 0xFFFFFE, 0xFF'FFFF, 0x7FFFFFFF, 0x80000000,
+         0xFFFFFFFE, 0xFFFFFFFF, 0xFF'FFFFFFFF, 0xFFFFFF'FFFFFFFE, INT64_MAX, UINT64_MAX - 1});
     spread_ = kSpreads[Below(kSpreads.size())];
     const std::array<uint64_t, 4> bases = {uint64_t{INT64_MAX} + 2, INT64_MAX - spread_,
                                            0 - (spread_ / 2), random_()};
@@ -51,12 +52,31 @@ class CellColumnTest : public testing::TestWithParam<int> {
     plain_.resize(rows);
   }
 
+  // As a rare key of JSON Lines grows.
+  void AppendWithGaps() {
+    const RowId longest_gap = std::array{3U, 100U, 3000U}[Below(3)];
+    for (RowId count = Below(30'000 / longest_gap) % 150; count > 0; --count) {
+      plain_.resize(plain_.size() + Below(longest_gap));
+      column_.Resize(static_cast<RowId>(plain_.size()));
+      Append(1);
+    }
+  }
+
+  void AppendAtOnce(RowId count) {
+    std::vector<Cell> cells(count);
+    for (Cell& cell : cells) cell = plain_.emplace_back(NextCell());
+    column_.AppendAll(cells);
+  }
+
   void ExpectSameCells() {
     ASSERT_EQ(column_.size(), plain_.size());
     std::vector<Cell> all(plain_.size());
     column_.Read({0, all.size()}, all.data());
     ASSERT_TRUE(all == plain_);
     if (plain_.empty()) return;
+    const Cell any = plain_[Below(plain_.size())];
+    ASSERT_GE(column_.MagnitudeBound() * (1 + 1e-9),
+              any.is_null() ? 0 : std::abs(static_cast<double>(any.integer())));
 
     const RowId first = Below(plain_.size());
     std::vector<Cell> part(Below(plain_.size() - first));
@@ -84,11 +104,15 @@ class CellColumnTest : public testing::TestWithParam<int> {
 TEST_P(CellColumnTest, BehavesLikeAVector) {
   for (int step = 0; step < 50; ++step) {
     ChooseValues();
-    const RowId choice = Below(8);
+    const RowId choice = Below(11);
     if (choice == 0) {
       Resize();
     } else if (choice <= 2) {
       Append(choice == 1 ? Below(kChunk) : (2 * kChunk) - (column_.size() % kChunk));
+    } else if (choice == 3) {
+      AppendAtOnce(Below(size_t{2} * kChunk));
+    } else if (choice <= 6) {
+      AppendWithGaps();
     } else {
       SetSome();
     }

@@ -14,7 +14,7 @@ namespace {
 TEST(StringPool, TellsApartTextsThatDifferInAnyOneByte) {
   StringPool pool;
   std::vector<std::string> texts;
-  for (size_t size = 0; size < 40; ++size) {
+  for (size_t size = 0; size < 70; ++size) {
     texts.emplace_back(size, '\0');
     for (size_t at = 0; at < size; ++at) texts.emplace_back(size, '\0')[at] = '\xFF';
   }

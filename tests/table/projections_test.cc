@@ -49,6 +49,23 @@ TEST(Projections, ClippedKeepsWhatLiesInTheRange) {
   EXPECT_EQ(ReadTexts(clipped, 4, {TimeRange{7, 22}}), "3 10 2 0");
 }
 
+TEST(Projections, ClippedCountsANegativeDurationAsNoneWithOrWithoutARange) {
+  const ProjectionPtr clipped = Clipped(FromRow([](RowId) { return Timestamp{50}; }),
+                                        FromRow([](RowId) { return Duration{-10}; }));
+  EXPECT_EQ(ReadTexts(clipped, 1), "0");
+  EXPECT_EQ(ReadTexts(clipped, 1, {TimeRange{0, 100}}), "0");
+}
+
+TEST(Projections, DecimalsReadAsTheNearestReal) {
+  CellColumn digits;
+  for (const int64_t value : {int64_t{0}, int64_t{-1100}, (int64_t{1} << 51) - 1, Cell::kNullBits,
+                              1 - (int64_t{1} << 51), int64_t{300}, int64_t{7}}) {
+    digits.Append(value);
+  }
+  EXPECT_EQ(ReadTexts(StoredDecimals(digits, 1000), 7),
+            "0 -1.1 2251799813685.247 null -2251799813685.247 0.3 0.007");
+}
+
 TEST(PathProjections, SplitFoldRelabelAndInvert) {
   const auto paths = SplitIntoPaths(Texts({"/a//a\\b/a", "/", "b/b"}), "/\\");
   EXPECT_EQ(ReadTexts(paths, 3), "a;a;b;a null b;b");

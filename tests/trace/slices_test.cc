@@ -158,6 +158,11 @@ TEST(Slices, ClippedSelfTimeAgreesWithANaiveCount) {
   for (int round = 0; round < 60; ++round) {
     std::vector<TimeRange> slices = {{0, 100}};
     for (int i = 0; i < 25; ++i) slices.push_back(interval(i % 3 == 0 ? 50 : 8));
+    // A slice with many children is cut in another way than one with few.
+    if (round % 3 == 0) {
+      slices.resize(1);
+      for (int64_t at = 0; at < 96; at += 2) slices.push_back({at, at + interval(100).start % 4});
+    }
     const TimeRange range = interval(60);
     const Imported trace = Built(
         [&](Builders& b) {

@@ -1,6 +1,7 @@
 #include "core/query/charts/series.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <utility>
 
@@ -47,9 +48,10 @@ class BucketedGroups final : public GroupSource {
     reads_range_length_ = std::ranges::any_of(
         aggregates, [](const ExprPtr& aggregate) { return Uses(*aggregate, Op::kRangeLength); });
     Classify(value, groups);
-    Accumulation accumulation(tuning_);
+    Accumulation accumulation(rows_in_state_, tuning_);
     for (const ExprPtr& aggregate : aggregates) accumulation.Include(aggregate);
     while (accumulation.needs_pass()) {
+      rows_in_state_.assign(unused_state() + 1, 0);
       co_await AddWholeRows(accumulation);
       co_await AddPieces(accumulation);
       accumulation.EndPass(unused_state() + 1, accumulated_);
@@ -108,56 +110,71 @@ class BucketedGroups final : public GroupSource {
     }
   }
 
-  // The bucket that holds a time, or the nearest one.
-  [[nodiscard]] size_t BucketAt(int64_t time, double buckets_per_nano) const {
-    if (time <= edges_.front()) return 0;
-    if (time >= edges_.back()) return pieces_.size() - 1;
-    const double guess = static_cast<double>(time - edges_.front()) * buckets_per_nano;
-    size_t bucket = std::min(static_cast<size_t>(guess), pieces_.size() - 1);
-    while (edges_[bucket] > time) --bucket;
-    while (edges_[bucket + 1] <= time) ++bucket;
-    return bucket;
+  void Add(Accumulation& accumulation, RowBatch rows, const RowContext& context,
+           std::span<const AtomId> states) {
+    CountRows(states, unused_state() + 1, rows_in_state_);
+    accumulation.Add(rows, context, states, unused_state() + 1);
+  }
+
+  // Turns the atom of each row that lies inside one bucket into its state, and lists the others.
+  // The bucket is guessed by a multiplication, and a row for which that is wrong is listed too.
+  [[gnu::noinline]] size_t PlaceWholeRows(const RowTimes& times, std::span<AtomId> atoms,
+                                          uint32_t* others) const {
+    const int64_t* edges = edges_.data();
+    const AtomId* classes = class_of_atom_.data();
+    const AtomId class_count = class_count_;
+    const auto origin = static_cast<uint64_t>(edges_.front());
+    const uint64_t length = static_cast<uint64_t>(edges_.back()) - origin;
+    const int shift = std::max(static_cast<int>(std::bit_width(length)) - 24, 0);
+    const uint64_t scale = (uint64_t{pieces_.size()} << 40) / ((length >> shift) + 1);
+    // No row reads as it would inside its bucket, if the formula asks how long that is.
+    const uint64_t reach = reads_range_length_ ? 0 : length;
+    size_t count = 0;
+    for (uint32_t i = 0; i < atoms.size(); ++i) {
+      const uint64_t offset = static_cast<uint64_t>(times.start(i)) - origin;
+      const auto bucket = static_cast<uint32_t>(((offset >> shift) * scale) >> 40);
+      if (offset < reach && times.IsWhollyIn(i, {edges[bucket], edges[bucket + 1]})) [[likely]] {
+        atoms[i] = (bucket * class_count) + classes[atoms[i]];
+      } else {
+        others[count++] = i;
+      }
+    }
+    return count;
+  }
+
+  // Notes a row as a piece of each bucket that it touches, and returns how many those are.
+  size_t NotePieces(RowId row, AtomId atom, TimeRange time) {
+    const auto next_edge = std::upper_bound(edges_.begin() + 1, edges_.end() - 1, time.start);
+    const auto first = static_cast<size_t>(next_edge - edges_.begin()) - 1;
+    size_t bucket = first;
+    do {
+      pieces_[bucket].rows.push_back(row);
+      pieces_[bucket].states.push_back(StateOf(bucket, class_of_atom_[atom]));
+    } while (++bucket < pieces_.size() && edges_[bucket] < time.end);
+    return bucket - first;
   }
 
   // A row inside one bucket needs no clipping, so all such rows are read in one straight pass.
-  // The others are noted as pieces.
   Steps AddWholeRows(Accumulation& accumulation) {
     const Grouping& grouping = tree_.main();
     const RowBatch rows = grouping.selection()->rows();
-    const TimeRange window{edges_.front(), edges_.back()};
-    const double buckets_per_nano =
-        static_cast<double>(pieces_.size()) / static_cast<double>(window.end - window.start);
-    const int64_t* edges = edges_.data();
+    std::vector<uint32_t> others(tuning_.batch_size);
     size_t piece_count = 0;
-    size_t last_bucket = 0;
     for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
       const RowBatch batch = rows.Slice(first, tuning_.batch_size);
       const RowTimes times(*grouping.selection()->spec().table, batch);
       std::vector<AtomId> states = grouping.AtomsOf(batch);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        const AtomId of_class = class_of_atom_[std::exchange(states[i], unused_state())];
-        if (!times.IsIn(i, window)) continue;
-        // Rows mostly come in the order of time.
-        if (times.start(i) < edges[last_bucket] || times.start(i) >= edges[last_bucket + 1]) {
-          last_bucket = BucketAt(times.start(i), buckets_per_nano);
-        }
-        size_t bucket = last_bucket;
-        const bool is_inside = times.start(i) >= window.start && times.end(i) <= edges[bucket + 1];
-        if (is_inside && !reads_range_length_) {
-          states[i] = StateOf(bucket, of_class);
-          continue;
-        }
-        do {
-          pieces_[bucket].rows.push_back(batch[i]);
-          pieces_[bucket].states.push_back(StateOf(bucket, of_class));
-          ++piece_count;
-        } while (++bucket < pieces_.size() && edges_[bucket] < times.end(i));
+      const size_t other_count = PlaceWholeRows(times, states, others.data());
+      for (const uint32_t i : std::span(others).first(other_count)) {
+        const AtomId atom = std::exchange(states[i], unused_state());
+        if (!times.IsIn(i, {edges_.front(), edges_.back()})) continue;
+        piece_count += NotePieces(batch[i], atom, {times.start(i), times.end(i)});
       }
       if (piece_count > kMaxPieces) {
         co_return Fail(ErrorCode::kLimit, "The chart passes the limit of ", kMaxPieces,
                        " pieces of rows that span several buckets. Filter the rows.");
       }
-      accumulation.Add(batch, {}, states, unused_state() + 1);
+      if (other_count < batch.size()) Add(accumulation, batch, {}, states);
       co_yield kPause;
     }
     co_return Status();
@@ -169,8 +186,8 @@ class BucketedGroups final : public GroupSource {
       const TimeRange range{edges_[bucket], edges_[bucket + 1]};
       for (size_t first = 0; first < pieces.rows.size(); first += tuning_.batch_size) {
         const RowBatch batch = RowBatch(pieces.rows).Slice(first, tuning_.batch_size);
-        accumulation.Add(batch, {{range}, range.end - range.start},
-                         std::span(pieces.states).subspan(first, batch.size()), unused_state() + 1);
+        Add(accumulation, batch, {{range}, range.end - range.start},
+            std::span(pieces.states).subspan(first, batch.size()));
         co_yield kPause;
       }
     }
@@ -185,6 +202,7 @@ class BucketedGroups final : public GroupSource {
   AtomId class_count_ = 1;
   bool reads_range_length_ = false;
   std::vector<Pieces> pieces_;  // By bucket.
+  RowCounts rows_in_state_;
   std::vector<Accumulated> accumulated_;
   size_t bucket_ = 0;
 };

@@ -1,9 +1,11 @@
 #include "core/query/formula/number_kernels.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/base/calendar.h"
+#include "core/storage/cell_pair.h"
 
 namespace tracepivot {
 namespace {
@@ -55,6 +57,26 @@ Number CalculateRare(Op op, Number a, Number b, size_t argument_count) {
   return argument_count == 1 ? RoundToWhole(a) : RoundToDigits(a, b);
 }
 
+// Leaves out an odd last value. Returns how many it did.
+template <typename Pair>
+size_t ComparePairs(uint8_t outcomes, const Vector& left, const Vector& right, Cell* results) {
+  const uint64_t if_equal = (outcomes & kEqual) != 0 ? 1 : 0;
+  const uint64_t flip_if_less = ((outcomes & kLess) != 0 ? 1 : 0) ^ if_equal;
+  const uint64_t flip_if_greater = ((outcomes & kGreater) != 0 ? 1 : 0) ^ if_equal;
+  const Cell* left_cells = left.data();
+  const Cell* right_cells = right.data();
+  const size_t count = left.size() & ~size_t{1};
+  for (size_t i = 0; i < count; i += 2) {
+    const CellPair a = LoadPair(left_cells + i);
+    const CellPair b = LoadPair(right_cells + i);
+    const auto less = std::bit_cast<CellPair>(std::bit_cast<Pair>(a) < std::bit_cast<Pair>(b));
+    const auto greater = std::bit_cast<CellPair>(std::bit_cast<Pair>(a) > std::bit_cast<Pair>(b));
+    const CellPair result = (less & flip_if_less) ^ (greater & flip_if_greater) ^ if_equal;
+    StorePair(((a == kNullPair) | (b == kNullPair)) ? kNullPair : result, results + i);
+  }
+  return count;
+}
+
 }  // namespace
 
 Vector Calculate(Op op, bool gives_real, const Vector& left, const Vector& right,
@@ -76,28 +98,16 @@ Vector Calculate(Op op, bool gives_real, const Vector& left, const Vector& right
 }
 
 Vector CompareNumbers(uint8_t outcomes, const Vector& left, const Vector& right) {
-  Vector out(left.size(), false);
-  const size_t size = out.size();
-  const Cell* a = left.data();
-  const Cell* b = right.data();
+  const size_t size = left.size();
+  Vector out = Vector::Unfilled(size, false);
   Cell* results = out.data();
+  size_t done = 0;
   if (left.is_real() == right.is_real() && !left.has_wide() && !right.has_wide()) {
-    // Masks instead of branches, so that the loop is vectorised.
-    const int64_t negative_flip = left.is_real() ? INT64_MAX : 0;
-    const int64_t if_less = (outcomes & kLess) != 0 ? 1 : 0;
-    const int64_t if_equal = (outcomes & kEqual) != 0 ? 1 : 0;
-    const int64_t if_greater = (outcomes & kGreater) != 0 ? 1 : 0;
-    for (size_t i = 0; i < size; ++i) {
-      const int64_t x = a[i].integer() ^ ((a[i].integer() >> 63) & negative_flip);
-      const int64_t y = b[i].integer() ^ ((b[i].integer() >> 63) & negative_flip);
-      const int64_t unequal = x < y ? if_less : if_greater;
-      const int64_t result = x == y ? if_equal : unequal;
-      const int nulls = int{a[i].is_null()} | int{b[i].is_null()};
-      results[i] = Cell::Integer(nulls != 0 ? Cell::kNullBits : result);
-    }
-    return out;
+    done = left.is_real() ? ComparePairs<RealPair>(outcomes, left, right, results)
+                          : ComparePairs<IntegerPair>(outcomes, left, right, results);
   }
-  for (size_t i = 0; i < size; ++i) {
+  for (size_t i = done; i < size; ++i) {
+    results[i] = Cell::Null();
     const std::partial_ordering order = left.Get(i) <=> right.Get(i);
     if (order != std::partial_ordering::unordered) {
       // Outcome's bits are in the order less, equal, greater.

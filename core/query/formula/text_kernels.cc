@@ -136,7 +136,7 @@ Vector EvaluateTextOp(const Expr& expr, const Domain& domain) {
   }
   if (inputs.empty()) return {domain.size(), expr.type().is_real, Apply(expr, values)};
 
-  Vector out(domain.size(), expr.type().is_real);
+  Vector out = Vector::Unfilled(domain.size(), expr.type().is_real);
   if (inputs.size() == 1 && !inputs[0].has_wide()) {
     std::copy_n(inputs[0].data(), out.size(), out.data());
     expr.memory->memos[0].Map({out.data(), out.size()}, [&](Cell cell) {

@@ -4,6 +4,40 @@
 #include <utility>
 
 namespace tracepivot {
+namespace {
+
+// Those of a column, also when it has a condition.
+const Decimals* DecimalsOf(const Expr& input) {
+  if (input.op == Op::kWhere) return DecimalsOf(*input.args[0]);
+  return input.op == Op::kColumn ? input.projection->decimals() : nullptr;
+}
+
+ExprPtr DigitsOf(const Expr& input) {
+  Expr digits{.op = input.op, .meaning = {kIntegerType}, .args = input.args};
+  if (input.op == Op::kWhere) {
+    digits.args[0] = DigitsOf(*input.args[0]);
+  } else {
+    digits.projection = input.projection->decimals()->digits;
+  }
+  return std::make_shared<const Expr>(std::move(digits));
+}
+
+bool GainsFromDigits(AggregateOp op) {
+  return op == AggregateOp::kSum || op == AggregateOp::kAvg || op == AggregateOp::kPercentile;
+}
+
+}  // namespace
+
+void CountRows(std::span<const AtomId> atoms, AtomId atom_count, RowCounts& counts) {
+  counts.resize(atom_count);
+  uint32_t* const by_atom = counts.data();
+  if (atom_count == 1) {
+    by_atom[0] += static_cast<uint32_t>(atoms.size());
+    return;
+  }
+#pragma unroll 4
+  for (const AtomId atom : atoms) ++by_atom[atom];
+}
 
 bool SharesState(const Expr& a, const Expr& b) {
   const auto state_of = [](AggregateOp op) {
@@ -29,7 +63,15 @@ void Accumulation::Include(const ExprPtr& aggregate) {
 void Accumulation::Start(const ExprPtr& aggregate, bool real_input) {
   const auto make = aggregate->aggregate >= AggregateOp::kDistinct ? MakeCollectingAccumulator
                                                                    : MakeMergingAccumulator;
-  running_.push_back({{aggregate, make({*aggregate, real_input, tuning_})}, real_input});
+  AccumulatorShape shape{*aggregate, real_input, std::nullopt, *rows_, tuning_};
+  std::vector<ExprPtr> inputs = aggregate->args;
+  if (const Decimals* decimals =
+          GainsFromDigits(aggregate->aggregate) ? DecimalsOf(*inputs[0]) : nullptr) {
+    shape.real_input = false;
+    shape.divisor = decimals->divisor;
+    inputs[0] = DigitsOf(*inputs[0]);
+  }
+  running_.push_back({{aggregate, make(shape)}, std::move(inputs), shape.real_input});
 }
 
 size_t Accumulation::StretchFor(AtomId atom_count) const {
@@ -49,7 +91,7 @@ void Accumulation::Add(RowBatch rows, const RowContext& context, std::span<const
       if (running.outgrown || running.accumulator->IsSettled()) break;
       const RowDomain batch(rows.Slice(first, tuning_.batch_size), context);
       inputs.clear();
-      for (const ExprPtr& arg : running.aggregate->args) inputs.push_back(Evaluate(arg, batch));
+      for (const ExprPtr& arg : running.inputs) inputs.push_back(Evaluate(arg, batch));
       if (running.real_input) inputs[0].ConvertToReal();
       running.outgrown = !inputs.empty() && inputs[0].has_wide();
       if (running.outgrown) break;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,10 @@
 namespace tracepivot {
 
 using AtomId = uint32_t;
+
+// How many rows each atom has. Counted once, so that no aggregate has to count its own.
+using RowCounts = std::vector<uint32_t>;
+void CountRows(std::span<const AtomId> atoms, AtomId atom_count, RowCounts& counts);
 
 class Accumulator {
  public:
@@ -36,15 +41,15 @@ bool SharesState(const Expr& a, const Expr& b);
 struct AccumulatorShape {
   const Expr& aggregate;
   bool real_input;
+  // If set, the input is the digits of Decimals, and results are reals: divided by this.
+  std::optional<double> divisor;
+  const RowCounts& rows;  // Complete by the time of the first merge.
   Tuning tuning;
 };
 
 // For aggregates with a fixed-size state, and for those that keep every value.
 std::unique_ptr<Accumulator> MakeMergingAccumulator(const AccumulatorShape& shape);
 std::unique_ptr<Accumulator> MakeCollectingAccumulator(const AccumulatorShape& shape);
-
-// count(), from counts that are known already.
-std::unique_ptr<Accumulator> MakeRowCounts(std::vector<uint32_t> rows_in_atom);
 
 struct Accumulated {
   ExprPtr aggregate;
@@ -58,7 +63,8 @@ Accumulator* FindAccumulator(std::span<const Accumulated> among, const Expr& agg
 // that aggregate starts again in reals, which takes one more pass.
 class Accumulation {
  public:
-  explicit Accumulation(Tuning tuning) : tuning_(tuning) {}
+  // The caller counts the rows that it adds, and keeps `rows` for as long as the accumulators.
+  Accumulation(const RowCounts& rows, Tuning tuning) : rows_(&rows), tuning_(tuning) {}
 
   void Include(const ExprPtr& aggregate);
   [[nodiscard]] bool needs_pass() const { return !running_.empty(); }
@@ -73,12 +79,14 @@ class Accumulation {
 
  private:
   struct Running : Accumulated {
+    std::vector<ExprPtr> inputs;
     bool real_input = false;
     bool outgrown = false;
   };
 
   void Start(const ExprPtr& aggregate, bool real_input);
 
+  const RowCounts* rows_;
   Tuning tuning_;
   std::vector<Running> running_;
 };

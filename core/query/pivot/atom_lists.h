@@ -25,10 +25,24 @@ class AtomLists {
     *list.next++ = item;
   }
 
+  // Appends `item_at(i)` to the list of each `atoms[i]`.
+  template <typename ItemAt>
+  void AppendAll(std::span<const AtomId> atoms, ItemAt item_at) {
+    List* const lists = lists_.data();
+    for (size_t i = 0; i < atoms.size();) {
+      // The inner loop has no call, so its variables stay in registers.
+      for (; i < atoms.size() && lists[atoms[i]].next != lists[atoms[i]].end; ++i) {
+        *lists[atoms[i]].next++ = item_at(i);
+      }
+      if (i < atoms.size()) AddBlock(lists[atoms[i]]);
+    }
+  }
+
   // The items of some atoms, in no particular order.
   [[nodiscard]] std::vector<std::span<const Item>> PiecesOf(std::span<const AtomId> atoms) const {
     std::vector<std::span<const Item>> pieces;
     for (const AtomId atom : atoms) {
+      if (atom >= lists_.size()) continue;
       const List& list = lists_[atom];
       for (uint32_t id = list.last_block; id != kNoBlock; id = blocks_[id].previous) {
         const std::span<Item> room = blocks_[id].room;
@@ -69,22 +83,5 @@ class AtomLists {
   std::vector<std::vector<Item>> slabs_;
   std::span<Item> unused_;
 };
-
-template <typename Item>
-size_t CountItems(std::span<const std::span<const Item>> pieces) {
-  size_t count = 0;
-  for (const std::span<const Item> piece : pieces) count += piece.size();
-  return count;
-}
-
-template <typename Item>
-std::vector<Item> JoinPieces(std::span<const std::span<const Item>> pieces) {
-  std::vector<Item> items;
-  items.reserve(CountItems(pieces));
-  for (const std::span<const Item> piece : pieces) {
-    items.insert(items.end(), piece.begin(), piece.end());
-  }
-  return items;
-}
 
 }  // namespace tracepivot

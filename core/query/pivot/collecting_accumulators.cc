@@ -26,21 +26,35 @@ class Collector : public Accumulator {
   AtomLists<Item> lists_;
 };
 
-class Percentiles final : public Collector<int64_t> {
+class Percentiles final : public Accumulator {
  public:
   explicit Percentiles(const AccumulatorShape& shape)
-      : is_real_(shape.real_input), tuning_(shape.tuning) {}
+      : is_real_(shape.real_input), divisor_(shape.divisor), tuning_(shape.tuning) {}
+
+  void Grow(AtomId atom_count) override { atom_count_ = atom_count; }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     const Cell* cells = inputs[0].data();
+    uint64_t bits = 0;
+#pragma clang loop interleave_count(4)
+    for (size_t i = 0; i < atoms.size(); ++i) bits |= static_cast<uint64_t>(cells[i].integer());
+    small_.Grow(atom_count_);
+    if (bits <= UINT32_MAX)
+      return small_.AppendAll(atoms, [cells](size_t i) { return cells[i].code(); });
+
+    large_.Grow(atom_count_);
     for (size_t i = 0; i < atoms.size(); ++i) {
-      if (!cells[i].is_null()) lists().Append(atoms[i], Ordered(cells[i].integer()));
+      if (static_cast<uint64_t>(cells[i].integer()) <= UINT32_MAX) {
+        small_.Append(atoms[i], cells[i].code());
+      } else if (!cells[i].is_null()) {
+        large_.Append(atoms[i], FlipIfNegative(cells[i].integer(), is_real_));
+      }
     }
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
-    const std::vector<std::span<const int64_t>> pieces = lists().PiecesOf(atoms);
-    const size_t count = CountItems<int64_t>(pieces);
+    const RankedPieces pieces{small_.PiecesOf(atoms), large_.PiecesOf(atoms)};
+    const size_t count = pieces.CountValues();
     if (count == 0) return {};
     // In hundredths, so that the usual percentiles fall on exact positions.
     const double position = aggregate.number.ToDouble() * static_cast<double>(count - 1);
@@ -55,15 +69,18 @@ class Percentiles final : public Collector<int64_t> {
   }
 
  private:
-  [[nodiscard]] int64_t Ordered(int64_t bits) const {
-    return is_real_ ? FlipIfNegative(bits) : bits;
-  }
   [[nodiscard]] Number ValueOf(int64_t ordered) const {
-    return {Cell::Integer(Ordered(ordered)), is_real_};
+    const Number value(Cell::Integer(FlipIfNegative(ordered, is_real_)), is_real_);
+    return divisor_ ? value / *divisor_ : value;
   }
 
   bool is_real_;
+  std::optional<double> divisor_;
   Tuning tuning_;
+  AtomId atom_count_ = 0;
+  // Fresh memory is most of a percentile's cost, and most values need only half as much.
+  AtomLists<uint32_t> small_;
+  AtomLists<int64_t> large_;
 };
 
 class DistinctCounts final : public Collector<int64_t> {
@@ -99,7 +116,10 @@ class CoveredTimes final : public Collector<Interval> {
   }
 
   Number Merge(const Expr& /*aggregate*/, Atoms atoms) override {
-    std::vector<Interval> intervals = JoinPieces<Interval>(lists().PiecesOf(atoms));
+    std::vector<Interval> intervals;
+    for (const std::span<const Interval> piece : lists().PiecesOf(atoms)) {
+      intervals.insert(intervals.end(), piece.begin(), piece.end());
+    }
     if (intervals.empty()) return {};
     std::sort(intervals.begin(), intervals.end(), [](const Interval& a, const Interval& b) {
       return a.lane != b.lane ? a.lane < b.lane : a.time.start < b.time.start;

@@ -54,7 +54,7 @@ Vector GroupDomain::Supply(const ExprPtr& expr) const {
 Vector RowDomain::Supply(const ExprPtr& expr) const {
   switch (expr->op) {
     case Op::kColumn: {
-      Vector values(size(), expr->type().is_real);
+      Vector values = Vector::Unfilled(size(), expr->type().is_real);
       expr->projection->Read(context_.read, rows_, values.data());
       return values;
     }

@@ -1,5 +1,6 @@
 #include "core/query/pivot/grouping.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tracepivot {
@@ -17,15 +18,12 @@ Grouping::Grouping(std::shared_ptr<const RowSelection> selection, std::vector<Ex
 }
 
 Steps Grouping::Compute(std::vector<ExprPtr> aggregates) {
-  for (bool finished = false; !finished;) {
-    Accumulation accumulation = StartMissing(aggregates);
-    co_await FindAtoms(accumulation, finished);
-  }
+  while (!coder_) co_await FindAtoms(StartMissing(aggregates));
   co_await Prepare(std::move(aggregates));
   co_return Status();
 }
 
-Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
+Steps Grouping::FindAtoms(Accumulation accumulation) {
   const RowBatch rows = selection_->rows();
   coder_ = std::make_unique<AtomCoder>(keys_, tuning_.direct_arrays);
   rows_in_atom_.assign(coder_->atom_count(), 0);
@@ -35,21 +33,15 @@ Steps Grouping::FindAtoms(Accumulation& accumulation, bool& finished) {
     atoms.resize(stretch.size());
     if (const std::optional<size_t> outgrown = CodeRows(stretch, atoms)) {
       keys_[*outgrown].meaning.type.is_real = true;
+      coder_.reset();
       co_return Status();
     }
-    rows_in_atom_.resize(coder_->atom_count());
-    if (uint32_t* counts = rows_in_atom_.data(); atom_count() == 1) {
-      counts[0] += static_cast<uint32_t>(atoms.size());
-    } else {
-#pragma unroll 4
-      for (const AtomId atom : atoms) ++counts[atom];
-    }
-    accumulation.Add(stretch, selection_->spec().context, atoms, atom_count());
+    CountRows(atoms, coder_->atom_count(), rows_in_atom_);
+    accumulation.Add(stretch, selection_->ContextFor(stretch), atoms, atom_count());
     co_yield kPause;
   }
   coder_->ListKeys(keys_);
   accumulation.EndPass(atom_count(), accumulated_);
-  finished = true;
   co_return Status();
 }
 
@@ -73,7 +65,7 @@ std::vector<AtomId> Grouping::AtomsOf(RowBatch rows) const {
 }
 
 Accumulation Grouping::StartMissing(std::span<const ExprPtr> aggregates) const {
-  Accumulation accumulation(tuning_);
+  Accumulation accumulation(rows_in_atom_, tuning_);
   for (const ExprPtr& aggregate : aggregates) {
     const bool counts_rows = aggregate->args.empty();
     if (!counts_rows && FindAccumulator(accumulated_, *aggregate) == nullptr) {
@@ -84,18 +76,21 @@ Accumulation Grouping::StartMissing(std::span<const ExprPtr> aggregates) const {
 }
 
 Steps Grouping::Prepare(std::vector<ExprPtr> aggregates) {
-  Accumulation accumulation = StartMissing(aggregates);
-  if (accumulation.needs_pass() && accumulated_.size() >= kKeptAccumulators) {
-    std::erase_if(accumulated_,
-                  [](const Accumulated& old) { return old.aggregate.use_count() == 1; });
-    accumulation = StartMissing(aggregates);  // One of those may have served a wanted aggregate.
+  if (accumulated_.size() >= kKeptAccumulators) {
+    std::erase_if(accumulated_, [&aggregates](const Accumulated& old) {
+      const auto is_served = [&old](const ExprPtr& wanted) {
+        return SharesState(*old.aggregate, *wanted);
+      };
+      return old.aggregate.use_count() == 1 && std::ranges::none_of(aggregates, is_served);
+    });
   }
+  Accumulation accumulation = StartMissing(aggregates);
   const RowBatch rows = selection_->rows();
   while (accumulation.needs_pass()) {
     const size_t length = accumulation.StretchFor(atom_count());
     for (size_t first = 0; first < rows.size(); first += length) {
       const RowBatch stretch = rows.Slice(first, length);
-      accumulation.Add(stretch, selection_->spec().context, AtomsOf(stretch), atom_count());
+      accumulation.Add(stretch, selection_->ContextFor(stretch), AtomsOf(stretch), atom_count());
       co_yield kPause;
     }
     accumulation.EndPass(atom_count(), accumulated_);
@@ -106,7 +101,8 @@ Steps Grouping::Prepare(std::vector<ExprPtr> aggregates) {
 Accumulator& Grouping::AccumulatorFor(const ExprPtr& aggregate) {
   if (Accumulator* known = FindAccumulator(accumulated_, *aggregate)) return *known;
   if (aggregate->args.empty()) {
-    accumulated_.push_back({aggregate, MakeRowCounts(rows_in_atom_)});
+    const AccumulatorShape shape{*aggregate, false, std::nullopt, rows_in_atom_, tuning_};
+    accumulated_.push_back({aggregate, MakeMergingAccumulator(shape)});
   } else {
     TP_CHECK(Prepare({aggregate}).RunToEnd());
   }

@@ -16,6 +16,8 @@ namespace tracepivot {
 class Grouping {
  public:
   Grouping(std::shared_ptr<const RowSelection> selection, std::vector<ExprPtr> keys, Tuning tuning);
+  Grouping(const Grouping&) = delete;
+  Grouping& operator=(const Grouping&) = delete;
 
   // Finds the atoms, and in the same pass prepares `aggregates`.
   Steps Compute(std::vector<ExprPtr> aggregates);
@@ -34,8 +36,9 @@ class Grouping {
   Accumulator& AccumulatorFor(const ExprPtr& aggregate);
 
  private:
-  // Stops early, having made a key real, if that key's arithmetic outgrows 64 bits.
-  Steps FindAtoms(Accumulation& accumulation, bool& finished);
+  // Stops early, having made a key real and dropped the coder, if that key's arithmetic outgrows
+  // 64 bits.
+  Steps FindAtoms(Accumulation accumulation);
   // Returns the level of such a key, if there is one.
   [[nodiscard]] std::optional<size_t> CodeRows(RowBatch rows, std::span<AtomId> atoms) const;
   [[nodiscard]] Accumulation StartMissing(std::span<const ExprPtr> aggregates) const;
@@ -45,7 +48,7 @@ class Grouping {
   Tuning tuning_;
   std::vector<AtomKeys> keys_;
   std::unique_ptr<AtomCoder> coder_;
-  std::vector<uint32_t> rows_in_atom_;
+  RowCounts rows_in_atom_;
   std::vector<Accumulated> accumulated_;
 };
 

@@ -1,5 +1,5 @@
-// Number distinct keys densely. A hash table holds the truth, and while the keys are small an
-// array in front of it answers nearly every row.
+// Number distinct keys densely, in order of first appearance: through an array while the keys are
+// small, and otherwise a hash table.
 
 #pragma once
 
@@ -15,19 +15,26 @@ namespace tracepivot {
 class ValueCoder {
  public:
   // Values from 0 up to `direct_limit` get a place in the array.
-  explicit ValueCoder(uint32_t direct_limit) : direct_limit_(direct_limit) {}
+  explicit ValueCoder(uint32_t direct_limit)
+      : direct_limit_(direct_limit), are_own_ids_(direct_limit > 0) {}
 
   void Code(std::span<const Cell> values, uint32_t* ids);
 
-  [[nodiscard]] uint32_t size() const { return index_.size(); }
-  [[nodiscard]] Cell value(uint32_t id) const { return Cell::Integer(index_[id]); }
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
+  [[nodiscard]] Cell value(uint32_t id) const { return values_[id]; }
 
  private:
+  // Returns false, for good, once a value is not its own id.
+  bool CodeAsThemselves(std::span<const Cell> values, uint32_t* ids);
   uint32_t CodeSlowly(Cell value);
 
   uint32_t direct_limit_;
+  // True of a dictionary's codes when no row is left out, and then nothing is looked up.
+  bool are_own_ids_;
+  std::vector<Cell> values_;
   std::vector<uint32_t> direct_;
-  KeyIndex index_;
+  KeyIndex large_values_;
+  std::vector<uint32_t> large_ids_;
 };
 
 class PairCoder {

@@ -19,30 +19,19 @@ bool LeadingRows::Add(const Vector& values, RowBatch rows) {
   const bool is_real = values.is_real();
   const bool absolute = key_.absolute;
   const bool descending = key_.descending;
-  const uint64_t last_place = last_place_;
-  // Soon most batches have no candidate, which one vectorised comparison tells.
-  if (!absolute && last_place != kLastPlace) {
-    const auto ascending = descending ? kLastPlace - 1 - last_place : last_place;
-    const auto bound = static_cast<int64_t>(ascending - INT64_MAX);
-    const int64_t negative_flip = is_real ? INT64_MAX : 0;
-    const int64_t direction_flip = descending ? -1 : 0;
-    int64_t found = 0;
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const int64_t bits = cells[i].integer();
-      const int64_t value = bits ^ ((bits >> 63) & negative_flip) ^ direction_flip;
-      found += value <= (bound ^ direction_flip) ? 1 : 0;
-    }
-    if (found == 0) return true;
-  }
+  const uint64_t last_place = last_.place;
+  // Soon most batches have no candidate.
+  if (!absolute && last_place != kLastPlace && !values.MayReach(last_.value, descending))
+    return true;
   for (size_t i = 0; i < rows.size(); ++i) {
     uint64_t place = kLastPlace;
     if (!cells[i].is_null()) {
       int64_t value = cells[i].integer();
       if (absolute && value < 0) value = is_real ? value & INT64_MAX : -value;
-      place = PlaceOf(is_real ? FlipIfNegative(value) : value, descending);
+      place = PlaceOf(FlipIfNegative(value, is_real), descending);
     }
     if (place <= last_place) [[unlikely]] {
-      candidates_.push_back({place, rows[i]});
+      candidates_.push_back({place, cells[i], rows[i]});
     }
   }
   if (candidates_.size() < kSlack * wanted_) return true;
@@ -55,8 +44,8 @@ void LeadingRows::Narrow() {
   std::vector<uint64_t> places(candidates_.size());
   std::ranges::transform(candidates_, places.begin(), &Candidate::place);
   std::nth_element(places.begin(), places.begin() + wanted_ - 1, places.end());
-  last_place_ = places[wanted_ - 1];
-  std::erase_if(candidates_, [this](const Candidate& other) { return other.place > last_place_; });
+  last_ = *std::ranges::find(candidates_, places[wanted_ - 1], &Candidate::place);
+  std::erase_if(candidates_, [this](const Candidate& other) { return other.place > last_.place; });
 }
 
 std::vector<RowId> LeadingRows::Finish() {

@@ -24,6 +24,7 @@ class LeadingRows {
  private:
   struct Candidate {
     uint64_t place;  // Smaller comes first.
+    Cell value;
     RowId row;
   };
 
@@ -31,7 +32,7 @@ class LeadingRows {
 
   SortKey key_;
   uint32_t wanted_;
-  uint64_t last_place_ = ~uint64_t{0};
+  Candidate last_ = {kLastPlace, Cell::Null(), 0};  // Of the first `wanted` so far.
   std::vector<Candidate> candidates_;
 };
 

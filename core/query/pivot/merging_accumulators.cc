@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/query/pivot/accumulator.h"
+#include "core/storage/cell_pair.h"
 
 namespace tracepivot {
 namespace {
@@ -11,99 +12,123 @@ namespace {
 using Inputs = std::span<const Vector>;
 using Atoms = std::span<const AtomId>;
 
-class Counts final : public Accumulator {
+// How many of each atom's rows have a value. Columns without nulls cost it nothing.
+class ValueCounts {
  public:
-  explicit Counts(std::vector<uint32_t> counts) : counts_(std::move(counts)) {}
+  explicit ValueCounts(const RowCounts& rows) : rows_(rows) {}
 
-  void Grow(AtomId atom_count) override { counts_.resize(atom_count); }
-
-  void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
-    for (size_t i = 0; i < atoms.size(); ++i) {
-      counts_[atoms[i]] += inputs.empty() || !inputs[0][i].is_null() ? 1 : 0;
-    }
+  void Add(const Vector& values, Atoms atoms, size_t atom_count) {
+    const Cell* cells = values.data();
+    if (!HasNull({cells, atoms.size()})) return;
+    nulls_.resize(atom_count);
+    uint32_t* const nulls = nulls_.data();
+#pragma unroll 4
+    for (size_t i = 0; i < atoms.size(); ++i) nulls[atoms[i]] += cells[i].is_null() ? 1 : 0;
   }
 
-  Number Merge(const Expr& /*aggregate*/, Atoms atoms) override {
+  [[nodiscard]] int64_t Of(Atoms atoms) const {
     int64_t count = 0;
-    for (const AtomId atom : atoms) count += counts_[atom];
+    for (const AtomId atom : atoms)
+      count += rows_[atom] - (atom < nulls_.size() ? nulls_[atom] : 0);
     return count;
   }
 
  private:
-  std::vector<uint32_t> counts_;
+  const RowCounts& rows_;
+  std::vector<uint32_t> nulls_;
+};
+
+class Counts final : public Accumulator {
+ public:
+  explicit Counts(const AccumulatorShape& shape)
+      : counts_(shape.rows), counts_rows_(shape.aggregate.args.empty()) {}
+
+  void Grow(AtomId atom_count) override { atom_count_ = atom_count; }
+  [[nodiscard]] bool IsSettled() const override { return counts_rows_; }
+
+  void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
+    counts_.Add(inputs[0], atoms, atom_count_);
+  }
+
+  Number Merge(const Expr& /*aggregate*/, Atoms atoms) override { return counts_.Of(atoms); }
+
+ private:
+  ValueCounts counts_;
+  bool counts_rows_;
+  AtomId atom_count_ = 0;
 };
 
 class IntegerSums final : public Accumulator {
  public:
-  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
+  explicit IntegerSums(const AccumulatorShape& shape)
+      : counts_(shape.rows), divisor_(shape.divisor) {}
+
+  void Grow(AtomId atom_count) override { sums_.resize(atom_count); }
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     const Cell* cells = inputs[0].data();
-    State* states = states_.data();
     if (CannotWrap(inputs[0])) return AddSmall(cells, atoms);
+    counts_.Add(inputs[0], atoms, sums_.size());
+    wraps_.resize(sums_.size());
+    int64_t* const sums = sums_.data();
     for (size_t i = 0; i < atoms.size(); ++i) {
-      State& state = states[atoms[i]];
       const int64_t value = cells[i].is_null() ? 0 : cells[i].integer();
-      state.count += cells[i].is_null() ? 0 : 1;
-      if (__builtin_add_overflow(state.sum, value, &state.sum)) [[unlikely]] {
-        state.wraps += value < 0 ? -1 : 1;
+      if (int64_t& sum = sums[atoms[i]]; __builtin_add_overflow(sum, value, &sum)) [[unlikely]] {
+        wraps_[atoms[i]] += value < 0 ? -1 : 1;
       }
     }
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
-    constexpr __int128 kWrap = __int128{1} << 64;
-    __int128 sum = 0;
-    int64_t count = 0;
-    for (const AtomId atom : atoms) {
-      sum += states_[atom].sum + (states_[atom].wraps * kWrap);
-      count += states_[atom].count;
-    }
+    const int64_t count = counts_.Of(atoms);
     if (count == 0) return {};
+    __int128 sum = 0;
+    for (const AtomId atom : atoms) {
+      sum += sums_[atom];
+      if (atom < wraps_.size()) sum += __int128{wraps_[atom]} << 64;
+    }
     const bool averages = aggregate.aggregate == AggregateOp::kAvg;
     if (averages && !aggregate.type().is_real) sum = (sum + (sum < 0 ? -count : count) / 2) / count;
     const bool fits = sum > INT64_MIN && sum <= INT64_MAX;
     const Number total =
         fits ? Number(static_cast<int64_t>(sum)) : Number(static_cast<double>(sum));
-    return averages && aggregate.type().is_real ? total / count : total;
+    // One division, so one rounding: the average of 0.1 and 0.2 is 0.15.
+    if (averages && aggregate.type().is_real) return total / (Number(divisor_.value_or(1)) * count);
+    return divisor_ ? total / *divisor_ : total;
   }
 
  private:
-  struct State {
-    int64_t sum = 0;
-    uint32_t count = 0;
-    int32_t wraps = 0;
-  };
-
   // True for a batch without nulls or negatives, while all values so far add up to less than 2^62.
   bool CannotWrap(const Vector& values) {
+    if (bound_ >= kSafeSum) return false;
     uint64_t bits = 0;
 #pragma clang loop interleave_count(4)
     for (const Cell cell : std::span(values.data(), values.size())) {
       bits |= static_cast<uint64_t>(cell.integer());
     }
     bound_ += static_cast<double>(bits) * static_cast<double>(values.size());
-    return bound_ < 0x1p62;
+    return bound_ < kSafeSum;
   }
 
   void AddSmall(const Cell* cells, Atoms atoms) {
-    State* states = states_.data();
-    if (states_.size() == 1) {
+    int64_t* const sums = sums_.data();
+    if (sums_.size() == 1) {
       int64_t sum = 0;
+#pragma clang loop interleave_count(4)
       for (const Cell cell : std::span(cells, atoms.size())) sum += cell.integer();
-      states->sum += sum;
-      states->count += static_cast<uint32_t>(atoms.size());
+      sums[0] += sum;
       return;
     }
 #pragma unroll 4
-    for (size_t i = 0; i < atoms.size(); ++i) {
-      State& state = states[atoms[i]];
-      state.sum += cells[i].integer();
-      ++state.count;
-    }
+    for (size_t i = 0; i < atoms.size(); ++i) sums[atoms[i]] += cells[i].integer();
   }
 
-  std::vector<State> states_;
+  static constexpr double kSafeSum = 0x1p62;
+
+  ValueCounts counts_;
+  std::optional<double> divisor_;
+  std::vector<int64_t> sums_;
+  std::vector<int32_t> wraps_;  // How often each sum has passed 2^63, less how often -2^63.
   double bound_ = 0;
 };
 
@@ -129,46 +154,37 @@ class CompensatedSum {
 
 class RealSums final : public Accumulator {
  public:
-  void Grow(AtomId atom_count) override { states_.resize(atom_count); }
+  explicit RealSums(const AccumulatorShape& shape) : counts_(shape.rows) {}
 
+  void Grow(AtomId atom_count) override { sums_.resize(atom_count); }
+
+  // As a real, null is a zero.
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
+    counts_.Add(inputs[0], atoms, sums_.size());
     const Cell* cells = inputs[0].data();
-    State* states = states_.data();
-    if (states_.size() == 1) return AddToOnlyAtom({cells, atoms.size()});
+    CompensatedSum* const sums = sums_.data();
+    if (sums_.size() == 1) {
+      // A copy stays in registers, so no addition waits for the store of the one before.
+      CompensatedSum sum = sums[0];
+      for (size_t i = 0; i < atoms.size(); ++i) sum.Add(cells[i].real());
+      sums[0] = sum;
+      return;
+    }
 #pragma unroll 4
-    for (size_t i = 0; i < atoms.size(); ++i) states[atoms[i]].Add(cells[i]);
+    for (size_t i = 0; i < atoms.size(); ++i) sums[atoms[i]].Add(cells[i].real());
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
-    CompensatedSum sum;
-    int64_t count = 0;
-    for (const AtomId atom : atoms) {
-      sum.Add(states_[atom].sum);
-      count += states_[atom].count;
-    }
+    const int64_t count = counts_.Of(atoms);
     if (count == 0) return {};
+    CompensatedSum sum;
+    for (const AtomId atom : atoms) sum.Add(sums_[atom]);
     return aggregate.aggregate == AggregateOp::kAvg ? Number(sum.value()) / count : sum.value();
   }
 
  private:
-  struct State {
-    CompensatedSum sum;
-    uint32_t count = 0;
-
-    void Add(Cell cell) {
-      sum.Add(cell.real());  // As a real, null is a zero.
-      count += cell.is_null() ? 0 : 1;
-    }
-  };
-
-  // A copy stays in registers, so no addition waits for the store of the one before.
-  void AddToOnlyAtom(std::span<const Cell> cells) {
-    State state = states_[0];
-    for (const Cell cell : cells) state.Add(cell);
-    states_[0] = state;
-  }
-
-  std::vector<State> states_;
+  ValueCounts counts_;
+  std::vector<CompensatedSum> sums_;
 };
 
 class WeightedAverages final : public Accumulator {
@@ -218,19 +234,12 @@ class Extremes final : public Accumulator {
       for (size_t i = 0; i < atoms.size(); ++i) Offer(cells[i], best[atoms[i]]);
       return;
     }
+    if (best_.size() == 1 && !best->is_null() && !inputs[0].MayReach(*best, wants_largest_)) return;
     // Most rows are no record, and this tells so in one comparison for either type and direction.
-    const int64_t negative_flip = is_real_ ? INT64_MAX : 0;
     const int64_t direction_flip = wants_largest_ ? 0 : -1;
-    const auto merit = [=](Cell cell) {
-      const int64_t bits = cell.integer();
-      return cell.is_null() ? INT64_MIN : bits ^ ((bits >> 63) & negative_flip) ^ direction_flip;
+    const auto merit = [direction_flip, is_real = is_real_](Cell cell) {
+      return cell.is_null() ? INT64_MIN : FlipIfNegative(cell.integer(), is_real) ^ direction_flip;
     };
-    if (best_.size() == 1 && !best->is_null()) {
-      const int64_t record = merit(*best);
-      int64_t records = 0;
-      for (size_t i = 0; i < atoms.size(); ++i) records += merit(cells[i]) > record ? 1 : 0;
-      if (records == 0) return;
-    }
     for (size_t i = 0; i < atoms.size(); ++i) {
       Cell& record = best[atoms[i]];
       if (merit(cells[i]) > merit(record) || record.is_null()) record = cells[i];
@@ -300,14 +309,10 @@ class UniqueValues final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> MakeRowCounts(std::vector<uint32_t> rows_in_atom) {
-  return std::make_unique<Counts>(std::move(rows_in_atom));
-}
-
 std::unique_ptr<Accumulator> MakeMergingAccumulator(const AccumulatorShape& shape) {
   switch (shape.aggregate.aggregate) {
     case AggregateOp::kCount:
-      return MakeRowCounts({});
+      return std::make_unique<Counts>(shape);
     case AggregateOp::kMin:
     case AggregateOp::kMax:
       return std::make_unique<Extremes>(shape);
@@ -316,8 +321,8 @@ std::unique_ptr<Accumulator> MakeMergingAccumulator(const AccumulatorShape& shap
     case AggregateOp::kWeightedAvg:
       return std::make_unique<WeightedAverages>();
     default:
-      if (shape.real_input) return std::make_unique<RealSums>();
-      return std::make_unique<IntegerSums>();
+      if (shape.real_input) return std::make_unique<RealSums>(shape);
+      return std::make_unique<IntegerSums>(shape);
   }
 }
 

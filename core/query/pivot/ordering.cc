@@ -12,6 +12,8 @@ namespace {
 
 // A stretch this short is sorted whole, and a prefix this short is picked out with a heap.
 constexpr uint32_t kShortStretch = 512;
+// A radix sort needs room for a copy.
+constexpr uint32_t kMostForRadixSort = 1 << 22;
 
 // The place of each of `codes` when their texts are sorted.
 std::vector<uint32_t> RankTexts(const KeyIndex& codes, const StringPool& texts) {
@@ -132,8 +134,38 @@ bool Ordering::BreakTie(uint32_t a, uint32_t b) const {
   return a < b;
 }
 
+void Ordering::SortByFirstKey(std::span<Entry> entries) {
+  constexpr int kDigitBits = 11;
+  constexpr uint32_t kDigitMask = (1U << kDigitBits) - 1;
+  uint64_t varying = 0;
+  for (const Entry& entry : entries) varying |= entry.first_key ^ entries.front().first_key;
+  std::vector<Entry> spare(entries.size());
+  std::span<Entry> from = entries;
+  std::span<Entry> to = spare;
+  for (; varying != 0; std::swap(from, to)) {
+    const int shift = std::countr_zero(varying);
+    varying &= ~(uint64_t{kDigitMask} << shift);
+    const auto digit_of = [shift](const Entry& entry) {
+      return static_cast<uint32_t>(entry.first_key >> shift) & kDigitMask;
+    };
+    std::vector<uint32_t> next(kDigitMask + 1);
+    for (const Entry& entry : from) ++next[digit_of(entry)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+    for (const Entry& entry : from) to[next[digit_of(entry)]++] = entry;
+  }
+  if (from.data() != entries.data()) std::ranges::copy(from, entries.begin());
+}
+
 void Ordering::SortRun(uint32_t begin, uint32_t end) {
-  std::sort(entries_.data() + begin, entries_.data() + end, Before{this});
+  Entry* const entries = entries_.data();
+  if (!tuning_.direct_arrays || end - begin <= kShortStretch || end - begin > kMostForRadixSort) {
+    return std::sort(entries + begin, entries + end, Before{this});
+  }
+  SortByFirstKey({entries + begin, entries + end});
+  for (uint32_t first = begin, last = begin; first < end; first = last) {
+    while (last < end && entries[last].first_key == entries[first].first_key) ++last;
+    if (last - first > 1) std::sort(entries + first, entries + last, Before{this});
+  }
 }
 
 void Ordering::Settle(uint32_t begin, uint32_t end) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/query/pivot/tuning.h"
@@ -58,6 +59,7 @@ class Ordering {
   };
 
   void AddFirstKey(const Vector& values);
+  static void SortByFirstKey(std::span<Entry> entries);
   [[nodiscard]] bool BreakTie(uint32_t a, uint32_t b) const;
 
   std::vector<SortKey> keys_;

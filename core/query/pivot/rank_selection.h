@@ -4,10 +4,24 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "core/query/pivot/tuning.h"
 
 namespace tracepivot {
+
+// Values, in no order.
+struct RankedPieces {
+  std::vector<std::span<const uint32_t>> small;
+  std::vector<std::span<const int64_t>> large;
+
+  template <typename Visit>
+  void ForEachPiece(Visit visit) const {
+    for (const auto piece : small) visit(piece);
+    for (const auto piece : large) visit(piece);
+  }
+  [[nodiscard]] size_t CountValues() const;
+};
 
 struct RankedValues {
   int64_t at_rank = 0;
@@ -15,7 +29,6 @@ struct RankedValues {
 };
 
 // `rank` counts from 0, and must be less than the number of values.
-RankedValues SelectRank(std::span<const std::span<const int64_t>> pieces, size_t rank,
-                        Tuning tuning);
+RankedValues SelectRank(const RankedPieces& pieces, size_t rank, Tuning tuning);
 
 }  // namespace tracepivot

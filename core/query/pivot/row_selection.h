@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -32,13 +33,18 @@ class RowSelection {
     return is_everything_ ? RowBatch(0, spec_.table->row_count()) : RowBatch::Ascending(list_);
   }
 
+  // For some of rows(), in order. It has no range if that cuts none of them, which reads quicker.
+  [[nodiscard]] RowContext ContextFor(RowBatch rows) const;
+
  private:
-  // Returns how many pass, and writes them to `out`.
-  size_t SelectFrom(RowBatch batch, RowId* out) const;
+  // Each returns the rows that pass: `batch` itself if all do, and otherwise a list in `room`.
+  RowBatch SelectInRange(RowBatch batch, TimeRange range, RowId* room);
+  RowBatch SelectByFilter(RowBatch batch, RowId* room) const;
 
   SelectionSpec spec_;
   bool is_everything_ = false;
   std::vector<RowId> list_;
+  std::vector<RowId> cut_rows_;  // Those that lie only partly in the range.
 };
 
 // The times of a batch of rows, by the table's roles. The table must have a start.
@@ -57,10 +63,19 @@ class RowTimes {
     return has_time(index) && start(index) < range.end &&
            (start(index) >= range.start || end(index) > range.start);
   }
+  [[nodiscard]] bool IsWhollyIn(size_t index, TimeRange range) const {
+    const int64_t from = start(index);
+    // A difference that wraps is negative, which only makes the answer no.
+    const auto room =
+        static_cast<int64_t>(static_cast<uint64_t>(range.end) - static_cast<uint64_t>(from));
+    return (int{from >= std::max(range.start, -INT64_MAX)} & int{from < range.end} &
+            int{std::max<int64_t>(durations_[index].integer(), 0) <= room}) != 0;
+  }
+  [[nodiscard]] bool AreAllWhollyIn(TimeRange range) const;
 
  private:
-  std::vector<Cell> starts_;
-  std::vector<Cell> durations_;
+  Vector starts_;
+  Vector durations_;
 };
 
 }  // namespace tracepivot
