@@ -18,10 +18,14 @@ Formula Unary(std::string_view pattern, const Formula& x, std::function<Value(Va
   return result;
 }
 
-// `b`, without its unit if that is not the unit of `a`.
+// `b`, in the unit of `a`.
 Formula Fitted(const Formula& a, const Formula& b) {
   if (a.time_power == b.time_power) return b;
-  return Call("number($)", {b}, [](Values x) { return x[0]; });
+  Formula fitted = Call("number($)", {b}, [](Values x) { return x[0]; });
+  while (fitted.time_power != a.time_power) {
+    fitted = Calculate(a.time_power > 0 ? '*' : '/', fitted, Literal("1ns", Integer(1), 1));
+  }
+  return fitted;
 }
 
 Formula IsNull(const Formula& x, bool wanted) {

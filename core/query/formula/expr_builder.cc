@@ -6,6 +6,7 @@
 
 #include "core/query/formula/date_literal.h"
 #include "core/query/formula/lexer.h"
+#include "core/query/formula/printer.h"
 #include "core/query/formula/type_rules.h"
 
 namespace tracepivot {
@@ -62,6 +63,19 @@ std::unexpected<Error> Mismatch(std::string_view user, ValueType a, ValueType b)
 Status CheckNumbers(const ExprBuilder::Args& args, std::string_view user) {
   for (const ExprPtr& arg : args) {
     if (!IsNumberOrNull(arg->type())) return Needs(user, "a number", arg->type());
+  }
+  return {};
+}
+
+// For values that meet in the type `common`. The message spells the value out, since a name may
+// hide that it has lost its unit: `duration / 1ms as duration`.
+Status CheckUnits(std::span<const ExprPtr> values, ValueType common, std::string_view user) {
+  for (const ExprPtr& value : values) {
+    if (!common.has_unit() || value->type().has_unit() || CountsInBaseUnit(*value, common))
+      continue;
+    return Fail(ErrorCode::kFormula, "`", user, "` cannot combine ", DescribeType(common),
+                " with `", Excerpt(Print(value)),
+                "`, which has no unit. Multiply it by its unit, or use plain numbers for both");
   }
   return {};
 }
@@ -190,6 +204,7 @@ Result<ExprPtr> ExprBuilder::Arithmetic(Op op, std::string_view name, Args args)
   TP_RETURN_IF_ERROR(CheckNumbers(args, name));
   const std::optional<ValueType> type = ArithmeticType(op, *args[0], *args[1]);
   if (!type) return Mismatch(name, args[0]->type(), args[1]->type());
+  if (op == Op::kAdd || op == Op::kSubtract) TP_RETURN_IF_ERROR(CheckUnits(args, *type, name));
   return Make(op, name, {*type}, std::move(args));
 }
 
@@ -203,6 +218,7 @@ Result<ExprPtr> ExprBuilder::NumberFunction(Op op, std::string_view name, Args a
     const std::optional<ValueType> common = CommonNumericType(type, args[1]->type());
     if (!common) return Mismatch(name, type, args[1]->type());
     type = *common;
+    TP_RETURN_IF_ERROR(CheckUnits(args, type, name));
   } else if (op == Op::kRound && args.size() == 1) {
     type.is_real = false;
   } else if (op == Op::kRound && args[1]->type().has_unit()) {
@@ -237,7 +253,9 @@ Result<ExprPtr> ExprBuilder::Compare(std::string_view name, uint8_t outcomes, Ar
     return Make(Op::kCompareText, name, {kBooleanType}, {ToText(args[0]), ToText(args[1])},
                 outcomes);
   }
-  if (a.is_numeric() != b.is_numeric() || !CommonNumericType(a, b)) return Mismatch(name, a, b);
+  const std::optional<ValueType> common = CommonNumericType(a, b);
+  if (a.is_numeric() != b.is_numeric() || !common) return Mismatch(name, a, b);
+  TP_RETURN_IF_ERROR(CheckUnits(args, *common, name));
   return Make(Op::kCompare, name, {kBooleanType}, std::move(args), outcomes);
 }
 
@@ -270,6 +288,7 @@ Result<ExprPtr> ExprBuilder::Choice(Op op, std::string_view name, Args args) {
     if (!common) return Mismatch(name, type, next);
     type = *common;
   }
+  TP_RETURN_IF_ERROR(CheckUnits(values, type, name));
   for (ExprPtr& value : values) value = type == kTextType ? ToText(value) : Cast(value, type);
   return Make(op, name, {type}, std::move(args));
 }

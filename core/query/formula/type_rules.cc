@@ -1,5 +1,6 @@
 #include "core/query/formula/type_rules.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/base/strings.h"
@@ -27,6 +28,29 @@ bool IsPart(const Expr& part, const Expr& whole) {
 bool IsMeasured(const Expr& expr) {
   if (expr.op == Op::kMultiply) return IsMeasured(*expr.args[0]) && IsMeasured(*expr.args[1]);
   return expr.op != Op::kConstant;
+}
+
+bool IsUnscaled(const Expr& expr, bool may_read_columns) {
+  const ValueType type = expr.type();
+  if (!type.is_numeric()) return true;  // Null, or the condition of an `if` or a `where`.
+  if (type.kind != Kind::kNumber || type.has_unit()) return false;
+  switch (expr.op) {
+    case Op::kColumn:
+    case Op::kCompose:
+    case Op::kToNumber:
+      return may_read_columns;
+    case Op::kAggregate:
+      return expr.aggregate != AggregateOp::kCount && expr.aggregate != AggregateOp::kDistinct &&
+             IsUnscaled(*expr.args[0], may_read_columns);
+    case Op::kMultiply:
+    case Op::kDivide:
+      may_read_columns = false;
+      break;
+    default:
+      break;
+  }
+  return std::ranges::all_of(
+      expr.args, [&](const ExprPtr& arg) { return IsUnscaled(*arg, may_read_columns); });
 }
 
 std::optional<ValueType> ProductType(Op op, const Expr& left, const Expr& right) {
@@ -67,6 +91,10 @@ std::optional<ValueType> CommonNumericType(ValueType a, ValueType b) {
   ValueType common = weight(b) > weight(a) ? b : a;
   common.is_real = a.is_real || b.is_real;
   return common;
+}
+
+bool CountsInBaseUnit(const Expr& plain, ValueType type) {
+  return IsUnscaled(plain, type.time_power == 0);
 }
 
 std::optional<ValueType> ArithmeticType(Op op, const Expr& left, const Expr& right) {
