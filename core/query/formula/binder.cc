@@ -39,7 +39,11 @@ Result<ExprPtr> Binder::Bind(const ParsedFormula& parsed, std::string_view formu
 Result<ColumnChoice> Binder::Resolve(const ParsedFormula& parsed, std::string_view formula,
                                      Place place) {
   frames_ = {{formula, parsed.name}};
-  return ResolveName(parsed.root, {place});
+  depth_ = nodes_ = 0;
+  Result<ColumnChoice> choice = ResolveName(parsed.root, {place});
+  // Any other fault is found when the choice is bound.
+  if (choice) static_cast<void>(BindChoiceOrHidden(parsed.root, *choice, {place}));
+  return choice;
 }
 
 Result<ExprPtr> Binder::BindColumn(const ColumnChoice& choice, Place place) {
@@ -121,12 +125,21 @@ Result<ExprPtr> Binder::BindName(const Syntax& node, Context context) {
     return build_.RangeLength(context.side);
   }
   TP_ASSIGN_OR_RETURN(ColumnChoice choice, ResolveName(node, context));
+  return BindChoiceOrHidden(node, choice, context);
+}
+
+Result<ExprPtr> Binder::BindChoiceOrHidden(const Syntax& node, ColumnChoice& choice,
+                                           Context context) {
+  needed_group_ = false;
   Result<ExprPtr> bound = BindChoice(choice, context);
-  if (bound || !choice.named.is_own || context.level != Level::kRow) return bound;
+  if (bound || !needed_group_ || !choice.named.is_own || context.level != Level::kRow) return bound;
 
   // With `sum(duration) as duration` in the view, max(duration) still means the table's column.
   const std::optional<NamedColumn> hidden = names_.Find(node.text, context.side, false);
-  return hidden && node.variant.empty() ? BindChoice({*hidden}, context) : bound;
+  if (!hidden || !node.variant.empty()) return bound;
+  needed_group_ = false;
+  choice = {*hidden};
+  return BindChoice(choice, context);
 }
 
 Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
@@ -282,6 +295,7 @@ Result<ExprPtr> Binder::BindCall(const Syntax& call, Context context) {
 
 Result<ExprPtr> Binder::BindScope(const Syntax& call, Context context) {
   if (context.level != Level::kGroup) {
+    needed_group_ = true;
     return FailHere(call.name_span,
                     Concat("`", call.text, "()` works on groups, so it cannot be used in ",
                            context.user, ". Use it in a column or in `having`"));
@@ -310,6 +324,7 @@ Result<ExprPtr> Binder::BindScope(const Syntax& call, Context context) {
 
 Result<ExprPtr> Binder::BindAggregate(const Syntax& call, Context context) {
   if (context.level == Level::kRow) {
+    needed_group_ = true;
     return FailHere(call.name_span,
                     Concat("The aggregate `", call.text, "()` cannot be used in ", context.user,
                            context.user == "a filter" ? ". To filter groups, use `having`" : ""));

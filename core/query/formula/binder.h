@@ -75,6 +75,8 @@ class Binder {
   Result<ExprPtr> BindNode(const Syntax& node, Context context);
   Result<ExprPtr> BindName(const Syntax& node, Context context);
   Result<ColumnChoice> ResolveName(const Syntax& node, Context context);
+  // Replaces `choice` with the table's column that it hides, if it has no value for one row.
+  Result<ExprPtr> BindChoiceOrHidden(const Syntax& node, ColumnChoice& choice, Context context);
   Result<ExprPtr> BindChoice(const ColumnChoice& choice, Context context);
   Result<ExprPtr> BindComposition(const ColumnChoice& choice, Context context);
   Result<ExprPtr> BindDefinition(const Composition& composition, Context context);
@@ -94,6 +96,7 @@ class Binder {
   std::vector<Frame> frames_;
   uint32_t depth_ = 0;
   uint32_t nodes_ = 0;
+  bool needed_group_ = false;  // Why binding last failed: an aggregate or a scope, for one row.
   Mentions mentions_;
 };
 
