@@ -72,9 +72,14 @@ Result<QueryInput> Session::InputFor(View view) const {
   return input;
 }
 
-Result<ViewPlan> Session::Plan(std::string_view view_json) const {
+Result<ViewPlan> Session::Plan(std::string_view view_json, bool is_on_screen) const {
   TP_ASSIGN_OR_RETURN(View view, ParseView(view_json));
-  TP_ASSIGN_OR_RETURN(const QueryInput input, InputFor(std::move(view)));
+  TP_ASSIGN_OR_RETURN(QueryInput input, InputFor(std::move(view)));
+  input.is_on_screen = is_on_screen;
+  Result<ViewPlan> plan = PlanView(input, cache_->exprs);
+  if (plan || !is_on_screen) return plan;
+  // Where a default does not fit its formula, the stale variant is the fault to report.
+  input.is_on_screen = false;
   return PlanView(input, cache_->exprs);
 }
 
@@ -90,7 +95,7 @@ Status Session::DefineColumn(std::string_view table_id, ColumnConfiguration conf
 }
 
 Steps Session::ComputeView(std::string view_json, ViewResult& result) {
-  const auto pivot = std::make_shared<Pivot>(co_await Plan(view_json), cache_);
+  const auto pivot = std::make_shared<Pivot>(co_await Plan(view_json, true), cache_);
   co_await pivot->Compute(current_);
   const ViewPlan& plan = pivot->plan();
   result = {.view_json = WriteView(plan.view),
@@ -119,7 +124,7 @@ TaskPtr<ViewResult> Session::SetView(std::string view_json) {
 
 Steps Session::ComputeFlat(std::string view_json, FlatOptions options,
                            std::shared_ptr<FlatResult>& out) {
-  ViewPlan plan = co_await Plan(view_json);
+  ViewPlan plan = co_await Plan(view_json, false);
   // A check that compares nothing would pass in silence.
   if (!plan.names.baseline_problem.empty()) {
     co_return Fail(ErrorCode::kView, plan.names.baseline_problem);
@@ -135,7 +140,7 @@ TaskPtr<std::shared_ptr<FlatResult>> Session::Query(std::string view_json, FlatO
 }
 
 Result<std::string> Session::ComparisonOf(std::string_view view_json) {
-  TP_ASSIGN_OR_RETURN(const ViewPlan plan, Plan(view_json));
+  TP_ASSIGN_OR_RETURN(const ViewPlan plan, Plan(view_json, true));
   // Rows have no counterparts, so a list of rows gives way to the table's first grouped preset.
   for (const Preset& preset : plan.table().presets()) {
     if (!plan.keys.empty() || plan.asks_for_total || preset.view.groups.empty()) continue;

@@ -78,7 +78,7 @@ class Session {
 
  private:
   [[nodiscard]] Result<QueryInput> InputFor(View view) const;
-  [[nodiscard]] Result<ViewPlan> Plan(std::string_view view_json) const;
+  [[nodiscard]] Result<ViewPlan> Plan(std::string_view view_json, bool is_on_screen) const;
   Steps ComputeView(std::string view_json, ViewResult& result);
   Steps ComputeFlat(std::string view_json, FlatOptions options, std::shared_ptr<FlatResult>& out);
 

@@ -16,6 +16,19 @@ std::string WithoutFullStop(std::string message) {
   return message;
 }
 
+// `sum(duration) as duration` hides the table's column, but not that column's variants.
+std::optional<ColumnChoice> FindWithVariant(const Names& names, const Syntax& node, Side side,
+                                            bool include_own) {
+  for (const bool own : {include_own, false}) {
+    const std::optional<NamedColumn> named = names.Find(node.text, side, own);
+    if (!named) break;
+    if (auto variant = FindVariant(*named->variants, node.variant)) {
+      return ColumnChoice{*named, std::move(variant)};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string ColumnChoice::Spelling() const {
@@ -52,6 +65,10 @@ Result<ExprPtr> Binder::BindColumn(const ColumnChoice& choice, Place place) {
   Result<ExprPtr> bound = BindChoice(choice, {place});
   if (!bound) bound.error().location.reset();
   return bound;
+}
+
+void Binder::Notice(std::string text) {
+  if (!std::ranges::contains(notices_, text)) notices_.push_back(std::move(text));
 }
 
 std::unexpected<Error> Binder::FailHere(Span span, std::string_view message,
@@ -147,8 +164,8 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
   const Frame& frame = frames_.back();
   const bool names_itself =
       Lower(frame.name) == Lower(node.text) && names_.Find(node.text, context.side, false);
-  const std::optional<NamedColumn> named =
-      names_.Find(node.text, context.side, frame.is_own && !names_itself);
+  const bool include_own = frame.is_own && !names_itself;
+  const std::optional<NamedColumn> named = names_.Find(node.text, context.side, include_own);
   if (!named) {
     const std::string name = Excerpt(SpellName(node.text));
     if (context.side == Side::kBaseline) {
@@ -163,15 +180,15 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
     return FailHere(node.name_span, Concat("There is no column `", name, "`"), suggestion);
   }
   if (node.variant.empty()) return ColumnChoice{*named};
-  if (auto variant = FindVariant(*named->variants, node.variant)) {
-    return ColumnChoice{*named, std::move(variant)};
+  // The main side decides for both, so that a comparison is of like with like.
+  if (names_.replaces_stale_variants && frame.is_own &&
+      names_.Find(node.text, Side::kMain, include_own) &&
+      !FindWithVariant(names_, node, Side::kMain, include_own)) {
+    Notice(Concat(named->column->configuration.label, " has no variant `", Excerpt(node.variant),
+                  "`, so formulas use its default."));
+    return ColumnChoice{*named, DefaultVariant(*named->variants)};
   }
-  // `sum(duration) as duration` hides the table's column, but not that column's variants.
-  if (const std::optional<NamedColumn> hidden = names_.Find(node.text, context.side, false)) {
-    if (auto variant = FindVariant(*hidden->variants, node.variant)) {
-      return ColumnChoice{*hidden, std::move(variant)};
-    }
-  }
+  if (auto choice = FindWithVariant(names_, node, context.side, include_own)) return *choice;
 
   std::vector<std::string> known;
   for (const ColumnVariant& other : FlattenVariants(*named->variants)) {

@@ -53,6 +53,10 @@ class Binder {
 
   ExprBuilder& build() { return build_; }
 
+  // What was ignored or replaced so far, each once.
+  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+  void Notice(std::string text);
+
   // What the user wrote in the last formula, leaving aside what plugins' columns are made of.
   struct Mentions {
     bool aggregate = false;         // Outside total() and parent().
@@ -98,6 +102,7 @@ class Binder {
   uint32_t nodes_ = 0;
   bool needed_group_ = false;  // Why binding last failed: an aggregate or a scope, for one row.
   Mentions mentions_;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace tracepivot

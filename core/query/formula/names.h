@@ -26,6 +26,8 @@ struct Names {
   const Table* own = nullptr;
   std::vector<std::string> key_names;  // Those of `own` that name group keys.
   std::string baseline_problem;        // Why a baseline that is open cannot be used.
+  // Whether `column@variant` may fall back to the column's default, with a notice.
+  bool replaces_stale_variants = false;
 
   [[nodiscard]] const Table* table(Side side) const {
     return side == Side::kMain ? main : baseline;

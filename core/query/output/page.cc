@@ -101,7 +101,9 @@ Result<std::vector<RowDetail>> RowDetails(const Pivot& pivot, RowId row) {
 }
 
 Steps PreviewFormula(Pivot& pivot, std::string formula, FormulaUse use, FormulaPreview& out) {
-  FieldPlanner planner(pivot.plan().names, pivot.cache().exprs);
+  Names names = pivot.plan().names;
+  names.replaces_stale_variants = false;  // What is being typed is misspelt, not stale.
+  FieldPlanner planner(names, pivot.cache().exprs);
   if (use == FormulaUse::kFilter || use == FormulaUse::kHaving) {
     const bool of_rows = use == FormulaUse::kFilter;
     co_await planner.PlanCondition(formula, {of_rows ? Level::kRow : Level::kGroup},

@@ -71,10 +71,6 @@ Error InField(Error error, std::string_view where, std::string_view formula) {
   return error;
 }
 
-void FieldPlanner::Notice(std::string text) {
-  if (!std::ranges::contains(notices_, text)) notices_.push_back(std::move(text));
-}
-
 Result<PlannedField> FieldPlanner::PlanKey(const Field& field, Side side, std::string_view where) {
   Result<PlannedField> planned = Plan(field, {Level::kRow, side, "a group key"});
   if (!planned) planned.error() = InField(planned.error(), where, field.formula);

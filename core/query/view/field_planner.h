@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/query/formula/binder.h"
@@ -33,9 +34,8 @@ class FieldPlanner {
   Result<ExprPtr> PlanCondition(std::string_view formula, Place place, std::string_view where);
 
   ExprBuilder& build() { return binder_.build(); }
-  // What was ignored or replaced so far, each once.
-  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
-  void Notice(std::string text);
+  [[nodiscard]] const std::vector<std::string>& notices() const { return binder_.notices(); }
+  void Notice(std::string text) { binder_.Notice(std::move(text)); }
 
  private:
   Result<PlannedField> Plan(const Field& field, Place place);
@@ -44,7 +44,6 @@ class FieldPlanner {
 
   const Names& names_;
   Binder binder_;
-  std::vector<std::string> notices_;
 };
 
 // Says which field a fault is in, and where in its formula.

@@ -39,6 +39,10 @@ class Planner {
     TP_RETURN_IF_ERROR(PlanColumns());
     TP_ASSIGN_OR_RETURN(plan_.having, fields_.PlanCondition(view_.having, {}, "having"));
     for (uint32_t i = 0; i < view_.sort.size(); ++i) TP_RETURN_IF_ERROR(PlanSort(i));
+    // Only for their notices. A chart reports its own faults, and leaves the grid usable.
+    for (const auto* field : {&view_.chart.value, &view_.chart.color}) {
+      if (input.is_on_screen && *field) static_cast<void>(fields_.PlanValue(**field, "chart"));
+    }
     plan_.notices = fields_.notices();
     return {};
   }
@@ -194,7 +198,8 @@ Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool) {
   plan.own_columns = own.table;
   plan.names = {.main = input.main.table.get(),
                 .own = own.table.get(),
-                .key_names = std::move(own.key_names)};
+                .key_names = std::move(own.key_names),
+                .replaces_stale_variants = input.is_on_screen};
   TP_RETURN_IF_ERROR(Planner(plan, pool).Plan(input));
   ListAggregates(plan);
   return plan;

@@ -26,6 +26,8 @@ struct QueryInput {
   TimedTable baseline;           // Its table may be null.
   std::string baseline_problem;  // Why, if a baseline is open.
   std::vector<DataColumnPtr> session_columns;
+  // For the page, where notices are seen. A variant that is spelt in a formula may then be stale.
+  bool is_on_screen = false;
 };
 
 struct ViewPlan {
