@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "core/scan/words.h"
 #include "plugins/perf/event_name.h"
@@ -12,6 +13,8 @@ namespace {
 
 // Unresolved addresses rarely repeat, so the cache starts afresh at this size.
 constexpr Code kMaxCachedFrames = 500'000;
+// How far to read on for a header that shows whether the file has periods.
+constexpr size_t kMaxHeldSamples = 10'000;
 
 constexpr DiagnosticKind kLostSamples{"lost_samples",
                                       "perf lost samples while recording, so totals are too low."};
@@ -25,6 +28,10 @@ constexpr DiagnosticKind kNoPeriods{
     "The samples have no periods, so each weighs 1. Ratios of events are right only if all were "
     "recorded with the same period; `perf script -F +period` prints it.",
     Severity::kNote};
+constexpr DiagnosticKind kGuessedPeriod{
+    "guessed_period",
+    "Two numbers before an event were read as the tid and the period. If the first ends the "
+    "command, the weights are wrong. `perf script -F +pid` leaves no doubt."};
 
 // "  main.c:12", or "  libc.so[1f0a]" where there is no debug information.
 bool IsSourceLine(std::string_view text) {
@@ -98,11 +105,14 @@ void ScriptImporter::ReadHeader(const SampleHeader& header, const Line& line) {
   has_events_ = has_events_ || !header.event.empty();
   has_frames_in_headers_ = !frame.empty();
 
-  sample_ = {.thread = ThreadOf(header),
-             .event = EventOf(header),
-             .weight = header.period.value_or(1),
-             .time = header.time,
-             .offset = line.offset};
+  Sample sample{.time = header.time, .offset = line.offset};
+  // By default a tracepoint has no period, whatever the other events have.
+  if (!header.time && (header.period || !PlainEventName(header.event).contains(':'))) {
+    untimed_ = {std::string(header.unclear_task), std::string(header.event),
+                header.period.has_value()};
+  }
+  if (!untimed_ || header.unclear_task.empty()) Describe(header, sample);
+  sample_ = sample;
   if (header.cpu && *header.cpu <= UINT32_MAX) sample_->cpu = static_cast<uint32_t>(*header.cpu);
   if (!frame.empty()) header_frame_ = FrameOf(frame);
   after_frame_ = header_frame_.has_value();
@@ -196,6 +206,12 @@ ThreadId ScriptImporter::ThreadOf(const SampleHeader& header) {
   return threads_.Thread(process, {header.tid, header.command});
 }
 
+void ScriptImporter::Describe(const SampleHeader& header, Sample& sample) {
+  sample.thread = ThreadOf(header);
+  sample.event = EventOf(header);
+  sample.weight = header.period.value_or(1);
+}
+
 void ScriptImporter::EndSample() {
   if (stack_.empty() && header_frame_) stack_.push_back(*header_frame_);
   // A stray line is no sample, though it reads as a header with nothing but a command.
@@ -211,16 +227,44 @@ void ScriptImporter::EndSample() {
           sample_->stack,
           frame.is_inlined ? samples_.Frame(texts_[frame.function], module) : frame.id);
     }
-    samples_.Add(*sample_);
+    AddSample();
     has_samples_ = true;
   }
   sample_.reset();
+  untimed_.reset();
   header_frame_.reset();
   stack_.clear();
 }
 
+void ScriptImporter::AddSample() {
+  if (untimed_ && !untimed_->unclear_task.empty()) {
+    held_.push_back({*sample_, *std::move(untimed_)});
+    if (has_periods_.has_value() || held_.size() == kMaxHeldSamples) AddHeldSamples();
+    return;
+  }
+  if (untimed_) {
+    has_periods_ = untimed_->has_period;
+    AddHeldSamples();
+  }
+  samples_.Add(*sample_);
+}
+
+void ScriptImporter::AddHeldSamples() {
+  // With tids and periods, no header would have a lone number.
+  const auto is_lone = [](const HeldSample& held) { return !held.header.has_period; };
+  if (!has_periods_.has_value() && std::ranges::any_of(held_, is_lone)) has_periods_ = false;
+  for (HeldSample& held : std::exchange(held_, {})) {
+    if (!has_periods_.has_value()) diagnostics().Count(kGuessedPeriod, held.sample.offset);
+    SampleHeader header{.event = held.header.event};
+    ReadUntimedTask(held.header.unclear_task, has_periods_.value_or(true), header);
+    Describe(header, held.sample);
+    samples_.Add(held.sample);
+  }
+}
+
 Status ScriptImporter::AfterLastLine() {
   EndSample();
+  AddHeldSamples();
   if (has_samples_) return {};
   return Fail(ErrorCode::kInput, "This `perf script` output has no samples",
               has_skipped_lines_ ? " that can be read. Run it again with its default fields."

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,19 @@ class ScriptImporter final : public LineImporter {
     bool is_inlined = false;
   };
 
+  // What a header without a time says about the number before its event.
+  struct Untimed {
+    std::string unclear_task;
+    std::string event;
+    bool has_period = false;
+  };
+
+  // A sample whose thread, event and weight wait until the file shows whether it has periods.
+  struct HeldSample {
+    Sample sample;
+    Untimed header;
+  };
+
   void ReadLine(const Line& line) override;
   Status AfterLastLine() override;
 
@@ -39,7 +53,10 @@ class ScriptImporter final : public LineImporter {
   std::optional<Frame> FrameOf(std::string_view text);
   EventId EventOf(const SampleHeader& header);
   ThreadId ThreadOf(const SampleHeader& header);
+  void Describe(const SampleHeader& header, Sample& sample);
   void EndSample();
+  void AddSample();
+  void AddHeldSamples();
 
   SourceFile& file_;
   Samples& samples_;
@@ -52,8 +69,11 @@ class ScriptImporter final : public LineImporter {
   bool has_frames_in_headers_ = false;
   bool has_samples_ = false;
   bool has_skipped_lines_ = false;
+  std::optional<bool> has_periods_;
+  std::vector<HeldSample> held_;
 
   std::optional<Sample> sample_;
+  std::optional<Untimed> untimed_;
   std::optional<Frame> header_frame_;
   std::vector<Frame> stack_;  // Leaf first.
   bool after_frame_ = false;

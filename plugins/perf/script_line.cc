@@ -12,9 +12,12 @@ namespace {
 // widths include the space before the field. An id takes 6 or 8.
 constexpr size_t kPeriodWidth = 11;
 constexpr size_t kAddressWidth = 17;
-constexpr size_t kMaxTidDigits = 7;
 
-// A command has at most 15 bytes, so a header's anchor comes early.
+// The kernel's limits. Without call stacks, perf pads a command to one more.
+constexpr size_t kMaxCommandBytes = 15;
+constexpr int64_t kMaxTid = int64_t{1} << 22;
+
+// A command is short, so a header's anchor comes early.
 constexpr int kMaxWordsBeforeAnchor = 16;
 
 bool IsHexDigit(char c) { return IsDigit(c) || (c >= 'a' && c <= 'f'); }
@@ -99,23 +102,26 @@ void ReadTask(std::string_view text, SampleHeader& header) {
   header.command = Trim(ReadIds(word, header) ? before : text);
 }
 
-// With no time between them, a number may be the tid or the period.
+// With no time between them, the last number may be the tid or the period, and a number before it
+// may be the tid or the end of the command. Padding tells, but pasting loses it.
 void ReadTaskAndPeriod(std::string_view text, SampleHeader& header) {
   DropTrailingBlanks(text);
   std::string_view before = text;
   const std::string_view word = TakeLastWord(before);
+  if (!IsNumber(word)) return ReadTask(text, header);
   DropTrailingBlanks(before);
-  const std::string_view previous = LastWord(before);
-  const bool is_padded = text.size() - before.size() + (before.empty() ? 1 : 0) >= kPeriodWidth;
-  const bool follows_task = IsIdsOrCpu(previous) && !IsNumber(previous) && previous.size() != 3;
-  // Pasting loses the padding. No tid is this long, and few commands end in a long number.
-  const bool follows_tid = IsNumber(previous) && previous.size() < Trim(before).size() &&
-                           (word.size() > kMaxTidDigits || previous.size() > 3);
-  if (IsNumber(word) && (is_padded || follows_task || follows_tid)) {
-    header.period = ParseInteger(word);
-    text = before;
-  }
-  ReadTask(text, header);
+  const size_t width = text.size() - before.size() + (before.empty() ? 1 : 0);
+  SampleHeader task;
+  ReadTask(before, task);
+
+  const bool follows_task = task.pid || task.cpu || (task.tid && *task.tid < 0) ||
+                            (task.tid && Trim(before).size() > kMaxCommandBytes);
+  const bool is_period =
+      width >= kPeriodWidth || follows_task || ParseInteger(word).value_or(INT64_MAX) > kMaxTid;
+  const bool is_tid = ((width == 6 || width == 8) && width > word.size() + 1) ||
+                      (before.starts_with(' ') && before.size() == kMaxCommandBytes + 1);
+  if (!is_period && !is_tid) header.unclear_task = text;
+  ReadUntimedTask(text, is_period || (!is_tid && task.tid), header);
 }
 
 // Takes "cycles:u:" or the name of one of perf's own records.
@@ -210,6 +216,11 @@ std::optional<FrameText> ParseFrame(std::string_view text) {
 std::optional<SampleHeader> ParseHeader(std::string_view line, Anchor anchor) {
   if (anchor == Anchor::kTime) return ParseAroundTime(line);
   return anchor == Anchor::kEvent ? ParseAroundEvent(line) : ParseUpToAddress(line);
+}
+
+void ReadUntimedTask(std::string_view text, bool ends_with_period, SampleHeader& header) {
+  if (ends_with_period) header.period = ParseInteger(TakeLastWord(text));
+  ReadTask(text, header);
 }
 
 std::string_view FindFrame(std::string_view rest) {

@@ -38,9 +38,15 @@ struct SampleHeader {
   std::optional<int64_t> period;
   std::string_view event;  // With its modifiers.
   std::string_view rest;   // A tracepoint's details, the frame, or both.
+  // Set if the line alone cannot tell whether this text ends with a tid or a period. The fields
+  // above then take a lone number as the tid, and two as the tid and the period.
+  std::string_view unclear_task;
 };
 
 std::optional<SampleHeader> ParseHeader(std::string_view line, Anchor anchor);
+
+// Reads the fields before the event of a header that has no time.
+void ReadUntimedTask(std::string_view text, bool ends_with_period, SampleHeader& header);
 
 // The part of a header's `rest` that is a frame. Empty if there is none.
 std::string_view FindFrame(std::string_view rest);

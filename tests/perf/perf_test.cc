@@ -27,7 +27,9 @@ TEST(PerfTest, ReadsEveryCombinationOfHeaderFields) {
       {"pool [1] 2    43  10.000100123: cycles: ", "pool [1] 2|null|43|null|10000100123|1|cycles"},
       {"tmux: server    43 [012] cycles: ", "tmux: server|null|43|12|null|1|cycles"},
       {"worker 2    43 cycles: ", "worker 2|null|43|null|null|1|cycles"},
-      {"app 1234 250000 cycles: ", "app|null|1234|null|null|250000|cycles"},
+      {"worker 1234    43 cycles: ", "worker 1234|null|43|null|null|1|cycles"},
+      {"ThreadPoolFore 12 2000 cycles: ", "ThreadPoolFore|null|12|null|null|2000|cycles"},
+      {"app 7/7 2000 cycles: ", "app|7|7|null|null|2000|cycles"},
       {"app 12 25000000 cycles: ", "app|null|12|null|null|25000000|cycles"},
       {"app    43       2000 cycles: ", "app|null|43|null|null|2000|cycles"},
       {"app 41/43 2000 cycles:", "app|41|43|null|null|2000|cycles"},
@@ -51,6 +53,43 @@ TEST(PerfTest, ReadsEveryCombinationOfHeaderFields) {
     EXPECT_THAT(Stacks(imported), ElementsAre("f", "f")) << header;
     EXPECT_THAT(imported.Diagnostics(), IsEmpty()) << header;
   }
+}
+
+TEST(PerfTest, TellsATidFromAPeriodByTheOtherHeaders) {
+  struct Case {
+    std::string unclear;
+    std::string other;
+    std::string unclear_row;
+    std::string other_row;
+  };
+  const std::vector<Case> cases = {
+      {"app 123 1000", "app 123 5000000", "app|123|1000", "app|123|5000000"},
+      {"app 123 1000", "sh     9         20", "app|123|1000", "sh|9|20"},
+      {"app 123 1000", "sh 9", "app 123|1000|1", "sh|9|1"},
+      {"app 123 1000", "app 4    77", "app 123|1000|1", "app 4|77|1"},
+      {"app 1000", "app 5000000", "app|app|1000", "app|app|5000000"},
+  };
+  for (const auto& [unclear, other, unclear_row, other_row] : cases) {
+    const Imported imported =
+        Import(Concat(unclear, " cycles:\n", other, " cycles:\n", unclear, " cycles:\n"));
+    EXPECT_THAT(imported.Rows("samples", {"thread", "thread@tid", "weight"}),
+                ElementsAre(unclear_row, other_row, unclear_row));
+    EXPECT_THAT(imported.Diagnostics(), IsEmpty()) << other;
+  }
+}
+
+TEST(PerfTest, CountsThePeriodsThatItGuesses) {
+  const std::string sample = "app 123 1000 cycles:\n\t7f01 f (/bin/app)\n\n";
+  const Imported imported = Import("sh 9 sched:sched_switch:\n\n" + sample + sample);
+  EXPECT_THAT(imported.Rows("samples", {"thread", "thread@tid", "weight", "stack"}),
+              ElementsAre("sh|9|1|null", "app|123|1000|f", "app|123|1000|f"));
+  EXPECT_THAT(imported.Diagnostics(), ElementsAre("guessed_period x 2"));
+
+  std::string many;
+  for (int i = 0; i < 10'001; ++i) many += sample;
+  const Imported shown_late = Import(many + "app 123 5000000 cycles:\n");
+  EXPECT_EQ(shown_late.table("samples")->row_count(), 10'002U);
+  EXPECT_THAT(shown_late.Diagnostics(), ElementsAre("guessed_period x 10000"));
 }
 
 TEST(PerfTest, KeepsSymbolsAndModulesAsSpelt) {
