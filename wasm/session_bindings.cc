@@ -52,7 +52,6 @@ class SessionHandle {
   Started<"Wire.ViewOutline"> SetView(const std::string& view) {
     const auto to_js = [data = data_](const ViewResult& result) -> val {
       const Table& table = *result.table;
-      const auto own = result.defined_columns ? result.defined_columns : std::make_shared<Table>();
       return Object()
           .Set("view", ParseJson(result.view_json))
           .Set("keys", result.keys)
@@ -62,7 +61,7 @@ class SessionHandle {
           .Set("tableRows", table.row_count())
           .Set("compared", result.compared)
           .Set("notices", result.notices)
-          .Set("definedColumns", TableToJs(data, table, data->duration(), own));
+          .Set("definedColumns", TableToJs(data, table, data->duration(), result.defined_columns));
     };
     return Attempt([&] { return TaskToJs(session_->SetView(view), to_js); });
   }

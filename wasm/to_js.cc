@@ -1,6 +1,7 @@
 #include "wasm/to_js.h"
 
 #include "core/ingest/diagnostics_table.h"
+#include "core/query/view/view_document.h"
 
 namespace tracepivot::wasm {
 
@@ -54,7 +55,7 @@ val ToJs(const Preset& preset) {
   return Object()
       .Set("name", preset.name)
       .Set("description", preset.description)
-      .Set("view", ParseJson(ViewJson(preset.view)));
+      .Set("view", ParseJson(WriteView(preset.view)));
 }
 
 val ToJs(const ColumnVariantIdentifier& identifier) {

@@ -31,8 +31,6 @@ Steps RunOn(std::shared_ptr<Pivot> pivot, std::function<Steps(Pivot&)> work) {
 
 }  // namespace
 
-std::string ViewJson(const View& view) { return WriteView(view); }
-
 Session::Session(std::shared_ptr<const DataSet> data)
     : data_(std::move(data)), cache_(std::make_shared<QueryCache>()) {}
 

@@ -94,7 +94,4 @@ class Session {
   std::shared_ptr<Pivot> current_;
 };
 
-// A preset's view, or any other, as a view document.
-std::string ViewJson(const View& view);
-
 }  // namespace tracepivot

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/base/numbers.h"
 #include "core/scan/words.h"
 #include "core/table/projections.h"
 #include "core/trace/appending.h"

@@ -11,7 +11,7 @@ inline constexpr uint32_t kPacketField = 1;  // The only field of a trace.
 // clang-format off
 namespace packet {
 enum : uint8_t {
-  kFtraceEvents = 1, kProcessTree = 2, kTrustedUid = 3, kChromeEvents = 5, kClockSnapshot = 6,
+  kFtraceEvents = 1, kProcessTree = 2, kChromeEvents = 5, kClockSnapshot = 6,
   kSysStats = 7, kTimestamp = 8, kProcessStats = 9, kSequenceId = 10, kTrackEvent = 11,
   kInternedData = 12, kSequenceFlags = 13, kTraceConfig = 33, kFtraceStats = 34, kTraceStats = 35,
   kSynchronizationMarker = 36, kStateCleared = 41, kPreviousDropped = 42, kProcessDescriptor = 43,

@@ -7,6 +7,7 @@
 
 #include "core/query/formula/lexer.h"
 #include "core/query/pivot/query_cache.h"
+#include "core/query/view/view_document.h"
 #include "core/table/projections.h"
 #include "tests/engine/opened.h"
 
@@ -62,7 +63,7 @@ std::shared_ptr<DataSet> OpenTransfers(Transfers::Extend extend = nullptr) {
 // The rows as CSV on one line, without the header. Or else the error.
 std::string Rows(Session& session, const View& view) {
   const Result<std::string> csv =
-      Await(session.Query(ViewJson(view), {})).and_then([](const auto& result) {
+      Await(session.Query(WriteView(view), {})).and_then([](const auto& result) {
         return Export(result, TextFormat::kCsv);
       });
   if (!csv) return csv.error().message;
@@ -71,7 +72,7 @@ std::string Rows(Session& session, const View& view) {
 
 Error ErrorOf(const View& view) {
   Session session(OpenTransfers());
-  return Await(session.SetView(ViewJson(view))).error_or(Error{.message = "no error"});
+  return Await(session.SetView(WriteView(view))).error_or(Error{.message = "no error"});
 }
 
 std::string Repeated(std::string_view text, int times) {
@@ -227,15 +228,15 @@ TEST(TaskTest, LeavesTheLastGoodViewWhenItIsCancelledOrFails) {
   Session session(OpenTransfers());
   session.cache().tuning.batch_size = 1;
   EXPECT_THAT(session.ReadPage(0, 1).error().message, HasSubstr("No view"));
-  const std::string good = ViewJson({.groups = {"disk"}, .columns = {"bytes"}});
+  const std::string good = WriteView({.groups = {"disk"}, .columns = {"bytes"}});
   const std::string next =
-      ViewJson({.groups = {"busy"}, .columns = {"distinct(bytes)"}, .filter = "busy > 10"});
+      WriteView({.groups = {"busy"}, .columns = {"distinct(bytes)"}, .filter = "busy > 10"});
   const auto shown = [&session] { return session.ReadPage(0, 10)->columns[0].values; };
 
   int cancelled = 0;
   for (bool finished = false; !finished; ++cancelled) {
     ASSERT_TRUE(Await(session.SetView(good)));
-    EXPECT_FALSE(Await(session.SetView(ViewJson({.columns = {"wrong"}}))));
+    EXPECT_FALSE(Await(session.SetView(WriteView({.columns = {"wrong"}}))));
     const auto task = session.SetView(next);
     for (int step = 0; step <= cancelled && !finished; ++step) {
       EXPECT_THAT(shown(), ElementsAre(1100, 1000, 100));
@@ -248,10 +249,10 @@ TEST(TaskTest, LeavesTheLastGoodViewWhenItIsCancelledOrFails) {
 
 TEST(TaskTest, FinishesForTheViewThatItStartedOn) {
   Session session(OpenTransfers());
-  ASSERT_TRUE(Await(session.SetView(ViewJson({.groups = {"disk"}, .columns = {"bytes"}}))));
+  ASSERT_TRUE(Await(session.SetView(WriteView({.groups = {"disk"}, .columns = {"bytes"}}))));
   const auto chart = session.ComputeSeries({.buckets = 1, .top = 1});
   ASSERT_FALSE(*chart->Step(0));
-  ASSERT_TRUE(Await(session.SetView(ViewJson({.columns = {"busy"}, .filter = "disk = 2"}))));
+  ASSERT_TRUE(Await(session.SetView(WriteView({.columns = {"busy"}, .filter = "disk = 2"}))));
   EXPECT_THAT(Await(chart)->groups.at(0).values, ElementsAre(1000));
 }
 
@@ -260,7 +261,7 @@ TEST(Baseline, IsFreedOnceNoViewUsesIt) {
   auto baseline = OpenTransfers();
   const std::weak_ptr<DataSet> watched = baseline;
   session.SetBaseline(std::move(baseline));
-  const std::string view = ViewJson({.groups = {"disk"}});
+  const std::string view = WriteView({.groups = {"disk"}});
   EXPECT_TRUE(Await(session.SetView(view))->compared);
   session.SetBaseline(nullptr);
   EXPECT_FALSE(Await(session.SetView(view))->compared);
@@ -275,7 +276,7 @@ TEST(ExporterTest, JoinsItsPiecesIntoOneDocument) {
     json += Concat(row == 0 ? "\n[" : ",\n[", row, "]");
   }
   Session session(*Open({{"numbers", input}}));
-  const auto result = *Await(session.Query(ViewJson({.columns = {"n"}}), {}));
+  const auto result = *Await(session.Query(WriteView({.columns = {"n"}}), {}));
   EXPECT_EQ(*Export(result, TextFormat::kJson), json + "\n], \"diagnostics\": []}\n");
 }
 
@@ -292,7 +293,7 @@ std::vector<std::string> SamplePaths() {
 // The first thing that fails or gives a notice, or nothing.
 std::string ProblemOf(Session& session, const View& view) {
   const auto problem = [&]() -> Status {
-    TP_ASSIGN_OR_RETURN(const ViewResult result, Await(session.SetView(ViewJson(view))));
+    TP_ASSIGN_OR_RETURN(const ViewResult result, Await(session.SetView(WriteView(view))));
     if (!result.notices.empty()) return Fail(ErrorCode::kView, result.notices.front());
     TP_RETURN_IF_ERROR(session.ReadPage(0, 5));
     return {};
@@ -316,7 +317,7 @@ TEST_P(Sample, ComputesEveryPresetWithItsChartsAndItsComparison) {
       if (table.roles().start) EXPECT_TRUE(Await(session_.ComputeSeries({.buckets = 2, .top = 2})));
       if (preset.view.groups.empty()) continue;
       session_.SetBaseline(data_);
-      const auto compared = Await(session_.SetView(*session_.ComparisonOf(ViewJson(preset.view))));
+      const auto compared = Await(session_.SetView(*session_.ComparisonOf(WriteView(preset.view))));
       EXPECT_TRUE(compared && compared->compared && compared->notices.empty());
     }
   }
