@@ -81,18 +81,22 @@ class Parser {
     return unit;
   }
 
+  // Takes the next escape too, if the two are a pair.
+  char32_t WithLowSurrogate(char32_t unit) {
+    const std::string_view before = rest_;
+    const char32_t low = (unit & 0xFC00) == 0xD800 && Take("\\u") ? TakeHex().value_or(0) : 0;
+    if ((low & 0xFC00) == 0xDC00) return 0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF);
+    rest_ = before;
+    return unit;
+  }
+
   bool ParseString(std::string& out) {
     while (!Take("\"")) {
       if (rest_.empty() || static_cast<uint8_t>(rest_.front()) < ' ') return false;
       if (Take("\\u")) {
-        std::optional<char32_t> unit = TakeHex();
-        if (unit && (*unit & 0xFC00) == 0xD800 && Take("\\u")) {
-          const char32_t high = *unit & 0x3FF;
-          unit = TakeHex().transform(
-              [high](char32_t low) -> char32_t { return 0x10000 + (high << 10) + (low & 0x3FF); });
-        }
+        const std::optional<char32_t> unit = TakeHex();
         if (!unit) return false;
-        AppendUtf8(*unit, out);
+        AppendUtf8(WithLowSurrogate(*unit), out);
       } else if (Take("\\")) {
         if (rest_.empty() || !kEscapeLetters.contains(rest_.front())) return false;
         out += kEscaped[kEscapeLetters.find(rest_.front())];
