@@ -16,6 +16,19 @@ std::string WithoutFullStop(std::string message) {
   return message;
 }
 
+// `sum(duration) as duration` hides the table's column, but not that column's variants.
+std::optional<ColumnChoice> FindWithVariant(const Names& names, const Syntax& node, Side side,
+                                            bool include_own) {
+  for (const bool own : {include_own, false}) {
+    const std::optional<NamedColumn> named = names.Find(node.text, side, own);
+    if (!named) break;
+    if (auto variant = FindVariant(*named->variants, node.variant)) {
+      return ColumnChoice{*named, std::move(variant)};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string ColumnChoice::Spelling() const {
@@ -39,7 +52,11 @@ Result<ExprPtr> Binder::Bind(const ParsedFormula& parsed, std::string_view formu
 Result<ColumnChoice> Binder::Resolve(const ParsedFormula& parsed, std::string_view formula,
                                      Place place) {
   frames_ = {{formula, parsed.name}};
-  return ResolveName(parsed.root, {place});
+  depth_ = nodes_ = 0;
+  Result<ColumnChoice> choice = ResolveName(parsed.root, {place});
+  // Any other fault is found when the choice is bound.
+  if (choice) static_cast<void>(BindChoiceOrHidden(parsed.root, *choice, {place}));
+  return choice;
 }
 
 Result<ExprPtr> Binder::BindColumn(const ColumnChoice& choice, Place place) {
@@ -48,6 +65,10 @@ Result<ExprPtr> Binder::BindColumn(const ColumnChoice& choice, Place place) {
   Result<ExprPtr> bound = BindChoice(choice, {place});
   if (!bound) bound.error().location.reset();
   return bound;
+}
+
+void Binder::Notice(std::string text) {
+  if (!std::ranges::contains(notices_, text)) notices_.push_back(std::move(text));
 }
 
 std::unexpected<Error> Binder::FailHere(Span span, std::string_view message,
@@ -121,12 +142,21 @@ Result<ExprPtr> Binder::BindName(const Syntax& node, Context context) {
     return build_.RangeLength(context.side);
   }
   TP_ASSIGN_OR_RETURN(ColumnChoice choice, ResolveName(node, context));
+  return BindChoiceOrHidden(node, choice, context);
+}
+
+Result<ExprPtr> Binder::BindChoiceOrHidden(const Syntax& node, ColumnChoice& choice,
+                                           Context context) {
+  needed_group_ = false;
   Result<ExprPtr> bound = BindChoice(choice, context);
-  if (bound || !choice.named.is_own || context.level != Level::kRow) return bound;
+  if (bound || !needed_group_ || !choice.named.is_own || context.level != Level::kRow) return bound;
 
   // With `sum(duration) as duration` in the view, max(duration) still means the table's column.
   const std::optional<NamedColumn> hidden = names_.Find(node.text, context.side, false);
-  return hidden && node.variant.empty() ? BindChoice({*hidden}, context) : bound;
+  if (!hidden || !node.variant.empty()) return bound;
+  needed_group_ = false;
+  choice = {*hidden};
+  return BindChoice(choice, context);
 }
 
 Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
@@ -134,8 +164,8 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
   const Frame& frame = frames_.back();
   const bool names_itself =
       Lower(frame.name) == Lower(node.text) && names_.Find(node.text, context.side, false);
-  const std::optional<NamedColumn> named =
-      names_.Find(node.text, context.side, frame.is_own && !names_itself);
+  const bool include_own = frame.is_own && !names_itself;
+  const std::optional<NamedColumn> named = names_.Find(node.text, context.side, include_own);
   if (!named) {
     const std::string name = Excerpt(SpellName(node.text));
     if (context.side == Side::kBaseline) {
@@ -150,15 +180,15 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
     return FailHere(node.name_span, Concat("There is no column `", name, "`"), suggestion);
   }
   if (node.variant.empty()) return ColumnChoice{*named};
-  if (auto variant = FindVariant(*named->variants, node.variant)) {
-    return ColumnChoice{*named, std::move(variant)};
+  // The main side decides for both, so that a comparison is of like with like.
+  if (names_.replaces_stale_variants && frame.is_own &&
+      names_.Find(node.text, Side::kMain, include_own) &&
+      !FindWithVariant(names_, node, Side::kMain, include_own)) {
+    Notice(Concat(named->column->configuration.label, " has no variant `", Excerpt(node.variant),
+                  "`, so formulas use its default."));
+    return ColumnChoice{*named, DefaultVariant(*named->variants)};
   }
-  // `sum(duration) as duration` hides the table's column, but not that column's variants.
-  if (const std::optional<NamedColumn> hidden = names_.Find(node.text, context.side, false)) {
-    if (auto variant = FindVariant(*hidden->variants, node.variant)) {
-      return ColumnChoice{*hidden, std::move(variant)};
-    }
-  }
+  if (auto choice = FindWithVariant(names_, node, context.side, include_own)) return *choice;
 
   std::vector<std::string> known;
   for (const ColumnVariant& other : FlattenVariants(*named->variants)) {
@@ -282,6 +312,7 @@ Result<ExprPtr> Binder::BindCall(const Syntax& call, Context context) {
 
 Result<ExprPtr> Binder::BindScope(const Syntax& call, Context context) {
   if (context.level != Level::kGroup) {
+    needed_group_ = true;
     return FailHere(call.name_span,
                     Concat("`", call.text, "()` works on groups, so it cannot be used in ",
                            context.user, ". Use it in a column or in `having`"));
@@ -310,6 +341,7 @@ Result<ExprPtr> Binder::BindScope(const Syntax& call, Context context) {
 
 Result<ExprPtr> Binder::BindAggregate(const Syntax& call, Context context) {
   if (context.level == Level::kRow) {
+    needed_group_ = true;
     return FailHere(call.name_span,
                     Concat("The aggregate `", call.text, "()` cannot be used in ", context.user,
                            context.user == "a filter" ? ". To filter groups, use `having`" : ""));
