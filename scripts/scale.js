@@ -6,13 +6,14 @@ import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeSync } from 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { choose, positiveInteger } from './lib/arguments.js';
 import { distFolder } from './lib/paths.js';
 import { main, runChecks, ScriptError } from './lib/run.js';
 import { LARGE_INPUTS } from './scale/large-inputs.js';
 import { PAST_LIMITS } from './scale/past-limits.js';
 
 /** @typedef {import('./scale/case.js').Case} Case */
-/** @typedef {{ seconds: string, megabytes: string }} Caps */
+/** @typedef {{ seconds: number, megabytes: number }} Caps */
 
 const COMMAND = join(distFolder, 'node', 'cli.js');
 const CASES = [...LARGE_INPUTS, ...PAST_LIMITS];
@@ -47,11 +48,11 @@ function writeInput(path, content) {
  * @param {Caps} caps
  */
 function query(folder, args, caps) {
-  const flags = ['--limit', '10', '--format', 'json', '--memory-budget', caps.megabytes];
+  const flags = ['--limit', '10', '--format', 'json', '--memory-budget', `${caps.megabytes}`];
   const began = performance.now();
   const done = spawnSync(process.execPath, [COMMAND, 'query', folder, ...args, ...flags], {
     encoding: 'utf8',
-    timeout: Number(caps.seconds) * 1000,
+    timeout: caps.seconds * 1000,
     killSignal: 'SIGKILL',
     maxBuffer: 1 << 28,
   });
@@ -105,20 +106,19 @@ function runCase(test, caps) {
 }
 
 await main(async () => {
-  const { values: caps, positionals } = parseArgs({
+  const { values, positionals } = parseArgs({
     options: {
       seconds: { type: 'string', default: '30' },
       megabytes: { type: 'string', default: '1500' },
     },
     allowPositionals: true,
   });
-  if (!(Number(caps.seconds) >= 1)) throw new ScriptError('--seconds takes a positive number.');
+  const caps = {
+    seconds: positiveInteger('--seconds', values.seconds),
+    megabytes: positiveInteger('--megabytes', values.megabytes),
+  };
   if (!existsSync(COMMAND)) throw new ScriptError('Run `npm run build` first.');
-  const known = CASES.map(({ name }) => name);
-  const unknown = positionals.find((name) => !known.includes(name));
-  if (unknown) throw new ScriptError(`No case is called ${unknown}. Try ${known.join(', ')}.`);
-
-  const chosen = CASES.filter(({ name }) => positionals.length === 0 || positionals.includes(name));
+  const chosen = choose('case', CASES, positionals);
   await runChecks(Object.fromEntries(chosen.map((test) => [test.name, () => runCase(test, caps)])));
   console.error(`\nAll ${chosen.length} cases passed.`);
 });

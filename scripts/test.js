@@ -1,9 +1,10 @@
 // npm test [-- SUITE...]: sets up, builds, and runs every suite or the ones named.
 
+import { choose } from './lib/arguments.js';
 import { ensureChromium, ensureFirefox } from './lib/browsers.js';
 import { buildWeb, setUp } from './lib/build.js';
 import { buildWasm, checkTypings, testNative, testWasm } from './lib/cmake.js';
-import { main, runChecks, runTool, ScriptError } from './lib/run.js';
+import { main, runChecks, runTool } from './lib/run.js';
 import { lintChecks } from './lint/checks.js';
 import { checkDownloadSize } from './lint/download-size.js';
 import { checkPackedPackage } from './package/packed.js';
@@ -23,10 +24,9 @@ const SUITES = {
 };
 
 await main(async () => {
-  const known = Object.keys(SUITES);
-  const names = process.argv.length > 2 ? process.argv.slice(2) : known;
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown) throw new ScriptError(`No suite is called ${unknown}. Try ${known.join(', ')}.`);
+  const known = Object.entries(SUITES).map(([name, checks]) => ({ name, checks }));
+  const suites = choose('suite', known, process.argv.slice(2));
+  const names = suites.map(({ name }) => name);
 
   await setUp();
   if (names.includes('e2e')) {
@@ -37,7 +37,7 @@ await main(async () => {
     await buildWasm();
     await buildWeb();
   }
-  const checks = names.flatMap((name) => Object.entries(SUITES[name] ?? {}));
+  const checks = suites.flatMap((suite) => Object.entries(suite.checks));
   await runChecks(Object.fromEntries(checks));
   console.error(`\nAll passed: ${names.join(', ')}.`);
 });

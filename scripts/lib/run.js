@@ -60,6 +60,24 @@ export function runTool(name, args, options) {
   return run(process.execPath, [join(root, 'node_modules', '.bin', name), ...args], options);
 }
 
+/**
+ * Works on at most `jobs` items at a time. The results are in the order of the items.
+ * @template T, R
+ * @param {T[]} items
+ * @param {number} jobs
+ * @param {(item: T) => Promise<R>} work
+ */
+export async function inParallel(items, jobs, work) {
+  /** @type {R[]} */
+  const results = [];
+  const queue = items.entries();
+  const drain = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all(items.slice(0, jobs).map(drain));
+  return results;
+}
+
 /** @param {string} title */
 export function announce(title) {
   console.error(`\n== ${title}`);

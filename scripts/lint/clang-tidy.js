@@ -7,7 +7,7 @@ import { configure, JOBS } from '../lib/cmake.js';
 import { hashOf } from '../lib/hash.js';
 import { readJson } from '../lib/json.js';
 import { cacheFolder, fromRoot, root } from '../lib/paths.js';
-import { capture, ScriptError } from '../lib/run.js';
+import { capture, inParallel, ScriptError } from '../lib/run.js';
 import { clangTidy, ensureToolchain, PINS, toolchainEnv as env } from '../lib/toolchain.js';
 import { includeClosure } from './sources.js';
 
@@ -94,11 +94,8 @@ export async function checkWithClangTidy(files) {
   console.error(`${units.length - queue.length} of ${units.length} units have passed before.`);
 
   const faults = unused.map((file) => `${file} is not part of any target.`);
-  const work = async () => {
-    for (let unit = queue.shift(); unit; unit = queue.shift()) {
-      if (!(await passes(unit))) faults.push(`${unit.file} has findings.`);
-    }
-  };
-  await Promise.all(Array.from({ length: JOBS }, work));
+  await inParallel(queue, JOBS, async (unit) => {
+    if (!(await passes(unit))) faults.push(`${unit.file} has findings.`);
+  });
   if (faults.length > 0) throw new ScriptError(faults.join('\n'));
 }
