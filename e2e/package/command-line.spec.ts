@@ -101,6 +101,21 @@ test('reads standard input and folders', async ({ start, queryRows, writeInput }
   ]);
 });
 
+test('standard input that is refused midway harms no other file', async ({ start, writeInput }) => {
+  const script = 'cat /dev/zero | "$1" query - "$2" --select hits --limit 1 --format csv';
+  const input = writeInput('cache.csv', cacheLog());
+  const stalled = start(...words('query - cache.csv --select hits --limit 1 --format csv'));
+  stalled.stdin.on('error', () => {}).write(new Uint8Array(300_000));
+  const flowing = spawn('sh', ['-c', script, 'sh', COMMAND, input]);
+  for (const result of await Promise.all([stalled, flowing].map(finished))) {
+    expect(result).toEqual({
+      code: 0,
+      stdout: 'hits\n90\n',
+      stderr: expect.stringMatching(/^tracepivot: error: stdin: This is binary data.*\n$/),
+    });
+  }
+});
+
 test('reads a pipe by its path, as a shell gives for <(...)', async ({ writeInput }) => {
   const script = 'cat "$1" | "$2" query /dev/stdin --select "sum(n)" --format csv';
   const input = writeInput('long.gz', gzipSync(numberedLines(100_000)));
@@ -133,6 +148,7 @@ const REFUSALS: [line: string, code: number, message: RegExp][] = [
   ['query run.json --range 5ms', 2, /FROM\.\.TO/],
   ['query run.json --port 80', 2, /--port is an option of `tracepivot` only/],
   ['query run.json --fail-on-new', 2, /needs --baseline/],
+  ['query - --baseline -', 2, /Standard input can be read only once/],
   ['report run.json -o run.json', 2, /also an input/],
   ['report run.json -o run.json/report.html', 1, /Cannot write run\.json\/report\.html/],
   ['query missing.json', 1, /Cannot read missing\.json: no such file/],

@@ -2,7 +2,6 @@
 
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { Readable } from 'node:stream';
 import type { NodeSource } from '../api/engine.js';
 import { causeOf, locateModule, nodeEnvironment, statOf } from '../api/node-environment.js';
 import { TracepivotError } from '../protocol/errors.js';
@@ -84,16 +83,31 @@ export function listOpening(args: Arguments): Opening {
   };
 }
 
+/** The stream of `Readable.toWeb` throws out of turn if it is cancelled while data still flows. */
+function standardInput(): NodeSource {
+  const chunks = (process.stdin as AsyncIterable<Uint8Array>)[Symbol.asyncIterator]();
+  const data = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+    // Ending the iterator would wait for a writer that has stalled.
+    cancel: () => void process.stdin.destroy(),
+  });
+  return { name: 'stdin', data };
+}
+
 function sourcesOf(paths: string[]): NodeSource[] {
-  return listFiles(paths).map((file) =>
-    file.path === STANDARD_INPUT
-      ? { name: 'stdin', data: Readable.toWeb(process.stdin) as ReadableStream<Uint8Array> }
-      : file,
-  );
+  return listFiles(paths).map((file) => (file.path === STANDARD_INPUT ? standardInput() : file));
 }
 
 export function openFiles(args: Arguments) {
   if (args.files.length === 0) throw new UsageError(`\`${args.command}\` needs a file to read.`);
+  const paths = [...args.files, ...args.all('baseline')];
+  if (paths.indexOf(STANDARD_INPUT) !== paths.lastIndexOf(STANDARD_INPUT)) {
+    throw new UsageError('Standard input can be read only once.');
+  }
   const megabytes = args.integer('memory-budget', 1);
   return openEngineSession(nodeEnvironment, sourcesOf(args.files), {
     importOptions: args.importOptions(),
