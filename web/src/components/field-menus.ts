@@ -6,7 +6,7 @@ import { plural } from '../state/amounts.js';
 import type { Analysis } from '../state/analysis.js';
 import { compareColumn, stopComparing } from '../state/comparison.js';
 import { expandLevels } from '../state/expansion.js';
-import { splitName } from '../state/formula-text.js';
+import { splitName, withVariant } from '../state/formula-text.js';
 import { variantChanges, variantChoices } from '../state/variants.js';
 import {
   addGroup,
@@ -117,7 +117,7 @@ function editorItem(from: Element, analysis: Analysis, list: FieldList, info: Fi
 function spelling(analysis: Analysis, info: FieldInfo, { formula }: ViewColumn): string {
   const column = analysis.columnOf(info);
   if (!column) return `(${splitName(formula).body})`;
-  return info.variant === null ? column.formula : `${column.formula}@${info.variant}`;
+  return info.variant === null ? column.formula : withVariant(column.formula, info.variant);
 }
 
 function filterItem(from: Element, analysis: Analysis, list: FieldList, info: FieldInfo): MenuItem {

@@ -4,11 +4,14 @@ import { complete } from './completion.js';
 import { joinName, splitAtFault, splitName } from './formula-text.js';
 
 const clipped = { kind: 'toggle', variant: { name: 'clipped' }, child: { kind: 'null' } };
+const own = { ...clipped, variant: { name: 'my mode' } };
 const columns = [
   { formula: 'self_time' },
   { formula: 'time' },
   { formula: 'duration', variants: clipped },
   { formula: 'args."Input Dims"' },
+  { formula: '"a@b"', variants: own },
+  { formula: 'max_°C' },
 ] as ColumnInfo[];
 const functions = [{ name: 'sum', signature: 'sum(x)', description: '' }];
 
@@ -17,6 +20,9 @@ test.each([
   ['SU', 0, ['sum(']],
   ['max(duration@', 4, ['duration@clipped']],
   ['a = args."Input D', 4, ['args."Input Dims"']],
+  ['"a@', 0, ['"a@b"']],
+  ['"a@b"@"my m', 0, ['"a@b"@"my mode"']],
+  ['1 + max_°', 4, ['max_°C']],
   ["name = 'tim", 11, []],
   ['5m', 0, []],
 ])('completes %s', (before, start, texts) => {
@@ -27,6 +33,7 @@ test.each([
 test('any name survives being joined to a formula and split off again', () => {
   const name = 'a "b" as c';
   expect(splitName(joinName('x / y as old', name))).toEqual({ body: 'x / y', name });
+  expect(splitName('x / y as größe.1')).toEqual({ body: 'x / y', name: 'größe.1' });
   expect(splitName("name = 'a as b'")).toEqual({ body: "name = 'a as b'", name: '' });
 });
 

@@ -2,6 +2,7 @@
 
 import type { ColumnInfo } from '../protocol/data-set.js';
 import type { FunctionInfo } from '../protocol/results.js';
+import { withVariant } from './formula-text.js';
 import { variantsOf } from './variants.js';
 
 const MAX_COMPLETIONS = 50;
@@ -26,7 +27,7 @@ function wordStart(before: string): number | null {
     const character = before.charAt(index);
     if (quote !== '') quote = character === quote ? '' : quote;
     else if (character === '"' || character === "'") quote = character;
-    else if (!/[\p{L}\d_.@]/u.test(character)) start = index + 1;
+    else if (!/[\w.@\x80-\uffff]/.test(character)) start = index + 1;
   }
   return quote === "'" ? null : start;
 }
@@ -34,7 +35,7 @@ function wordStart(before: string): number | null {
 function variantCompletions(columns: ColumnInfo[], formula: string): Completion[] {
   const column = columns.find((candidate) => candidate.formula === formula);
   return (column ? variantsOf(column.variants) : []).map(({ name, label }) => ({
-    text: `${formula}@${name}`,
+    text: withVariant(formula, name),
     detail: label,
   }));
 }
@@ -47,7 +48,7 @@ export function complete(
   const start = wordStart(before);
   if (start === null) return { start: before.length, items: [] };
   const word = before.slice(start);
-  const variantAt = /@\w*$/.exec(word)?.index;
+  const variantAt = /^(?:[^"@]|"[^"]*")*(?=@)/.exec(word)?.[0].length;
   const candidates =
     variantAt === undefined
       ? [

@@ -2,7 +2,9 @@
 
 import type { ErrorLocation } from '../protocol/errors.js';
 
-const NAMED = /^(.*\S)\s+as\s+("(?:[^"]|"")*"|[A-Za-z_]\w*)\s*$/is;
+// To the engine, every character beyond ASCII is a letter.
+const NAMED = /^(.*\S)\s+as\s+("(?:[^"]|"")*"|(?![\d.])[\w.\x80-\uffff]+)\s*$/is;
+const BARE_NAME = /^(?!\d)[\w\x80-\uffff]+$/;
 
 /** Splits `hits / lookups as rate`. The name is empty if there is none. */
 export function splitName(formula: string): { body: string; name: string } {
@@ -13,6 +15,11 @@ export function splitName(formula: string): { body: string; name: string } {
 /** Always in quotes, because any bare word could be a keyword. */
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** `process@pid`. A variant that the user has defined may have any name. */
+export function withVariant(column: string, variant: string): string {
+  return `${column}@${BARE_NAME.test(variant) ? variant : quoteName(variant)}`;
 }
 
 export function joinName(body: string, name: string): string {

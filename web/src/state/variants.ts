@@ -5,6 +5,7 @@ import type { ColumnInfo, VariantInfo, VariantNode } from '../protocol/data-set.
 import { TracepivotError } from '../protocol/errors.js';
 import type { ViewResult } from '../protocol/results.js';
 import type { Field, FullView } from '../protocol/view.js';
+import { withVariant } from './formula-text.js';
 import { changeField } from './view-edits.js';
 
 export interface VariantChoice {
@@ -65,7 +66,7 @@ export function variantChanges(
 ): Partial<Field> & { unit?: undefined } {
   const typeOf = (name: string | null | undefined) =>
     variantsOf(column.variants).find((info) => info.name === name)?.type ?? column.type;
-  const spelled = `${column.formula}@${active ?? ''}`;
+  const spelled = withVariant(column.formula, active ?? '');
   const formula = field.formula.startsWith(spelled)
     ? column.formula + field.formula.slice(spelled.length)
     : field.formula;
