@@ -4,10 +4,10 @@ import type { ColumnInfo } from '../protocol/data-set.js';
 import type { Field } from '../protocol/view.js';
 import type { Analysis } from '../state/analysis.js';
 import { splitName } from '../state/formula-text.js';
-import { addGroup, sameValue, toggleColumn } from '../state/view-edits.js';
+import { addGroup, toggleColumn, valueKey } from '../state/view-edits.js';
 import { showDefinitionDialog } from './dialogs/definition-dialog.js';
 import { showFormulaDialog } from './dialogs/formula-dialog.js';
-import type { MenuAction, MenuSpec } from './menu.js';
+import type { MenuAction, MenuItem, MenuSpec } from './menu.js';
 
 const COUNT = { name: 'count()', formula: 'count()', label: 'Count', description: '' };
 
@@ -20,8 +20,9 @@ function describe({ label, formula, description }: Listed): MenuAction {
 /** The view's own columns, hidden ones too, and then the table's others. */
 function candidatesOf({ view, result, columns }: Analysis): [MenuAction, Field][] {
   const byFormula = new Map(columns.map((column) => [column.formula, column]));
+  const byIndex = new Map(result.columns.map((info) => [info.index, info]));
   const inView = view.columns.map((column, index): [MenuAction, Field] => {
-    const info = result.columns.find((shown) => shown.index === index);
+    const info = byIndex.get(index);
     const { body, name } = splitName(column.formula);
     const label = info?.label ?? column.label ?? (name || (byFormula.get(body)?.label ?? body));
     const hint = [body, column.aggregation, column.compare].filter(Boolean).join(' · ');
@@ -37,10 +38,10 @@ function candidatesOf({ view, result, columns }: Analysis): [MenuAction, Field][
 export function columnList(from: Element, analysis: Analysis): MenuSpec {
   // Listed once, so that ticking an item does not move it from under the pointer.
   const candidates = candidatesOf(analysis);
-  const itemOf = ([action, field]: [MenuAction, Field]): MenuAction => ({
+  const itemOf = ([action, field]: [MenuAction, Field], shown: Set<string>): MenuAction => ({
     ...action,
     kind: 'checkbox',
-    checked: analysis.view.columns.some((column) => !column.hidden && sameValue(column, field)),
+    checked: shown.has(valueKey(field)),
     toggle: () =>
       analysis
         .change((view) => toggleColumn(view, field))
@@ -50,11 +51,11 @@ export function columnList(from: Element, analysis: Analysis): MenuSpec {
     label: 'New column with variants…',
     run: () => showDefinitionDialog(from, analysis),
   };
-  return {
-    label: 'Columns',
-    searchable: true,
-    items: () => [define, 'separator', ...candidates.map(itemOf)],
+  const items = (): MenuItem[] => {
+    const shown = new Set(analysis.view.columns.filter(({ hidden }) => !hidden).map(valueKey));
+    return [define, 'separator', ...candidates.map((candidate) => itemOf(candidate, shown))];
   };
+  return { label: 'Columns', searchable: true, items };
 }
 
 export function groupList(from: Element, analysis: Analysis): MenuSpec {

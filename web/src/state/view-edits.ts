@@ -14,6 +14,11 @@ export function valueOf({ formula, variant, aggregation, compare }: Field): Fiel
   return { formula, variant, aggregation, compare };
 }
 
+/** The same text for fields that have the same value, to look one up among thousands. */
+export function valueKey(field: Field): string {
+  return JSON.stringify(valueOf(field));
+}
+
 export function sameValue(a: Field, b: Field): boolean {
   return (
     a.formula === b.formula &&

@@ -5,7 +5,7 @@ import type { ViewResult } from '../../protocol/results.js';
 import type { Session } from '../../protocol/session.js';
 import type { Field } from '../../protocol/view.js';
 import { splitName } from '../../state/formula-text.js';
-import { isAmount, sameValue, valueOf } from '../../state/view-edits.js';
+import { isAmount, sameValue, valueKey, valueOf } from '../../state/view-edits.js';
 import { showPrompt } from '../dialogs/prompt-dialog.js';
 import type { MenuAction, MenuSpec } from '../menu.js';
 
@@ -38,10 +38,11 @@ export function candidatesOf(result: ViewResult, table: TableInfo | undefined): 
     const field = { ...valueOf(column), formula: splitName(column.formula).body };
     return [{ label, hint: detail, field }];
   });
+  const shownKeys = new Set(shown.map(({ field }) => valueKey(field)));
   const count = { label: 'Count', formula: 'count()' };
   const others = [count, ...(table?.columns.filter(isAmount) ?? [])]
     .map(({ label, formula }) => ({ label, hint: '', field: { formula } }))
-    .filter(({ field }) => !shown.some((candidate) => sameValue(candidate.field, field)));
+    .filter(({ field }) => !shownKeys.has(valueKey(field)));
   return [...shown, ...others];
 }
 
