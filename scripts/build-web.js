@@ -25,12 +25,25 @@ const SCRIPTS = [
   { input: 'cli/main.ts', output: 'node/cli.js', platform: 'node' },
 ];
 
+/**
+ * A minifier leaves the text of templates alone, and neither HTML nor CSS needs their indentation.
+ * @type {import('rolldown').Plugin}
+ */
+const unindentTemplates = {
+  name: 'unindent-templates',
+  transform: {
+    filter: { id: /\/web\/src\/(components|widget)\// },
+    handler: (code) => code.replace(/\n +/g, '\n'),
+  },
+};
+
 /** @param {(typeof SCRIPTS)[number]} script */
 async function buildScript({ input, output, platform }) {
   await bundle({
     input: join(root, 'web', 'src', input),
     platform,
     external: [/^node:/],
+    plugins: [unindentTemplates],
     transform: { target: 'es2023' },
     output: {
       file: join(distFolder, output),
@@ -53,6 +66,7 @@ async function buildApp() {
     root: join(root, 'web'),
     base: './',
     customLogger,
+    plugins: [unindentTemplates],
     logLevel: 'warn',
     build: {
       outDir: distFolder,
