@@ -4,7 +4,7 @@ import { TracepivotError } from '../protocol/errors.js';
 import { VIEW_VERSION, type View } from '../protocol/view.js';
 
 /** Checks only that it is a view of a known version. The engine validates the rest. */
-export function asView(value: unknown): View {
+function asView(value: unknown): View {
   const version = (value as { version?: unknown } | null | undefined)?.version;
   if (typeof version !== 'number') {
     throw new TracepivotError('view', 'This is not a Tracepivot view: it has no version.');

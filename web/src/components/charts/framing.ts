@@ -3,6 +3,7 @@
 
 import type { DataSetInfo } from '../../protocol/data-set.js';
 import type { ViewRange } from '../../protocol/view.js';
+import { exactTimeText } from '../../state/amounts.js';
 import { DAY, HOUR, MINUTE } from './clock-units.js';
 
 /** Half-open. */
@@ -43,12 +44,17 @@ export function rangeOf(span: Span | null): ViewRange | undefined {
   return span ? { start: String(span.start), end: String(span.end) } : undefined;
 }
 
+/** With units, for the user to change. */
+export function editableRange({ start, end }: Span): ViewRange {
+  return { start: exactTimeText(start), end: exactTimeText(end) };
+}
+
 /** How far along a window a time lies: 0 at its start, 1 at its end. */
 export function shareAt(window: Span, time: bigint): number {
   return Number(time - window.start) / Number(lengthOf(window));
 }
 
-export function timeAt(window: Span, share: number): bigint {
+function timeAt(window: Span, share: number): bigint {
   return window.start + scaled(lengthOf(window), share);
 }
 

@@ -2,10 +2,9 @@
 
 import { html } from 'lit';
 import type { ViewRange } from '../../protocol/view.js';
-import { exactTimeText } from '../../state/amounts.js';
 import { define } from '../define.js';
 import { Dialog } from '../dialogs/dialog.js';
-import type { Span } from './framing.js';
+import { editableRange, type Span } from './framing.js';
 
 /** Rejects if the times are no range. */
 type SetRange = (range: ViewRange) => Promise<void>;
@@ -37,7 +36,6 @@ class RangeDialog extends Dialog {
 
 define('tp-range-dialog', RangeDialog);
 
-export function showRangeDialog(from: Element, { start, end }: Span, setRange: SetRange): void {
-  const range = { start: exactTimeText(start), end: exactTimeText(end) };
-  Object.assign(new RangeDialog(), { range, setRange }).show(from);
+export function showRangeDialog(from: Element, span: Span, setRange: SetRange): void {
+  Object.assign(new RangeDialog(), { range: editableRange(span), setRange }).show(from);
 }

@@ -76,7 +76,7 @@ export function spanText({ start, end }: Span): string {
 }
 
 /** The smallest of 1, 2 and 5 times a power of ten that is no less than a positive number. */
-export function roundStep(least: number): number {
+function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }

@@ -2,29 +2,23 @@
 
 import { html } from 'lit';
 import type { ViewRange } from '../../protocol/view.js';
-import { exactTimeText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
 import type { Workspace } from '../../state/workspace.js';
+import { editableRange, lengthOf, type Span, spanOf } from '../charts/framing.js';
 import { define } from '../define.js';
 import { Dialog } from './dialog.js';
 
-type Span = [start: bigint, end: bigint];
-
 /** The view's range against the stretch just before it, or else the two halves of what shows. */
-function suggestRanges({ view: { range, baselineRange }, info }: Analysis): [Span, Span] {
-  const spanOf = ({ start, end }: ViewRange): Span => [BigInt(start), BigInt(end)];
-  const [start, end] = range ? spanOf(range) : [0n, info.duration];
-  if (baselineRange) return [spanOf(baselineRange), [start, end]];
-  const earlier = start - (end - start);
-  if (earlier >= (info.recording?.start ?? 0n))
-    return [
-      [earlier, start],
-      [start, end],
-    ];
-  const middle = (start + end) / 2n;
+function suggestRanges({ view, info }: Analysis): [Span, Span] {
+  const shown = spanOf(view.range) ?? { start: 0n, end: info.duration };
+  const baseline = spanOf(view.baselineRange);
+  if (baseline) return [baseline, shown];
+  const before = { start: shown.start - lengthOf(shown), end: shown.start };
+  if (before.start >= (info.recording?.start ?? 0n)) return [before, shown];
+  const middle = (shown.start + shown.end) / 2n;
   return [
-    [start, middle],
-    [middle, end],
+    { ...shown, end: middle },
+    { ...shown, start: middle },
   ];
 }
 
@@ -57,9 +51,6 @@ class RangesDialog extends Dialog {
 define('tp-ranges-dialog', RangesDialog);
 
 export function showRangesDialog(from: Element, workspace: Workspace, analysis: Analysis): void {
-  const [earlier, later] = suggestRanges(analysis).map(([start, end]) => ({
-    start: exactTimeText(start),
-    end: exactTimeText(end),
-  }));
+  const [earlier, later] = suggestRanges(analysis).map(editableRange);
   Object.assign(new RangesDialog(), { workspace, earlier, later }).show(from);
 }

@@ -3,6 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { DataSetInfo } from '../../protocol/data-set.js';
 import { plural, sizeText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
+import { spanOf } from '../charts/framing.js';
 import { spanText } from '../charts/scales.js';
 import { WorkspaceComponent } from '../component.js';
 import { define } from '../define.js';
@@ -106,7 +107,7 @@ export class TopBar extends WorkspaceComponent {
   #renderComparison(analysis: Analysis) {
     const { workspace } = this;
     const { baseline } = workspace;
-    const range = analysis.view.baselineRange;
+    const range = spanOf(analysis.view.baselineRange);
     if (!baseline && !range) {
       return html`<button
         aria-haspopup="menu"
@@ -116,7 +117,7 @@ export class TopBar extends WorkspaceComponent {
         <span>Compare<span class="wide"> with</span>…</span>
       </button>`;
     }
-    const times = range && spanText({ start: BigInt(range.start), end: BigInt(range.end) });
+    const times = range && spanText(range);
     const edit = () =>
       baseline ? showFilesDialog(this, workspace) : showRangesDialog(this, workspace, analysis);
     return html`<span class="muted">vs</span>

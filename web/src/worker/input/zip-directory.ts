@@ -2,7 +2,7 @@
 
 import { ReadFault, type RandomAccess } from './content.js';
 
-export const MAX_ENTRIES = 100_000;
+const MAX_ENTRIES = 100_000;
 const MAX_DIRECTORY_BYTES = 2 ** 28;
 const SEARCH_BYTES = 2 ** 20;
 
