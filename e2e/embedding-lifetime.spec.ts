@@ -39,6 +39,24 @@ test('moving it keeps its data, and removing it frees its worker', async ({ host
   await expect(host.line('Browser')).toContainText('800');
 });
 
+test('removed while a baseline loads, it comes back with the same view', async ({ host }) => {
+  let fetches = 0;
+  await host.visit(host.script + WIDGET, {
+    '/old.json': (_, response) => {
+      if (++fetches > 1) response.end(twoProcesses());
+    },
+  });
+  await host.showView('Call tree');
+  await host.onWidget((widget) => void widget.compare('old.json').catch(() => {}));
+  await expect.poll(() => fetches).toBe(1);
+  const widget = await host.page.locator('trace-pivot').elementHandle();
+  await widget?.evaluate((element) => element.remove());
+  await host.expectWorkers(0);
+  await widget?.evaluate((element) => document.body.append(element));
+  await expect(host.button('Stop comparing')).toBeVisible();
+  expect(await host.onWidget(({ view }) => view?.groups)).toMatchObject([{ formula: 'stack' }]);
+});
+
 test('a load that fails or is overtaken leaves no worker behind', async ({ host }) => {
   await host.visit(`${host.script}<trace-pivot></trace-pivot>`);
   const outcomes = await host.onWidget(async (widget) => {

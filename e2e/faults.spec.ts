@@ -1,9 +1,12 @@
 // Whatever goes wrong, the page ends in a usable state with its view intact.
 
-import { rmSync } from 'node:fs';
-import type { ServerResponse } from 'node:http';
+import { readFileSync, rmSync } from 'node:fs';
+import type { RequestListener, ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { Route, Worker as PageWorker } from '@playwright/test';
 import { expect, type PivotPage, test } from './support/pivot-page.js';
 import { browserTrace } from './support/small-inputs.js';
+import { distFolder } from './support/test.js';
 
 const CORS = { 'Access-Control-Allow-Origin': '*' };
 
@@ -13,6 +16,11 @@ async function startLoading(app: PivotPage, url: string, menu = 'Open'): Promise
   await app.dialog.getByLabel('Address').fill(url);
   await app.press('Enter');
   await expect(app.page.getByRole('progressbar')).toBeVisible();
+}
+
+/** It ends without a word, as when the browser needs its memory. */
+function kill(worker: PageWorker): Promise<void> {
+  return worker.evaluate(() => void setTimeout(() => close()));
 }
 
 function manyRows(count: number): string {
@@ -40,6 +48,46 @@ test('a stalled load can be cancelled, or overtaken by a drop', async ({
   await app.groupBy('Process');
   await app.expectLines([], ['Total', 'Renderer', 'Browser']);
   await expect.poll(() => app.page.workers().length).toBe(1);
+});
+
+test('a load can be cancelled while its worker is still on its way', async ({
+  app,
+  writeInput,
+}) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  const held: Route[] = [];
+  await app.page.context().route('**/worker.js', (route) => void held.push(route));
+  const ended = app.page.waitForEvent('worker').then((late) => late.waitForEvent('close'));
+  await app.drop(writeInput('rows.csv', manyRows(3)));
+  await app.button('Cancel').click();
+  await expect(app.page.getByRole('progressbar')).toHaveCount(0);
+
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  await ended;
+  await app.groupBy('Process');
+  await app.expectLines([], ['Total', 'Renderer', 'Browser']);
+});
+
+test("the engine's own download may break off, and is tried again", async ({
+  app,
+  serveSite,
+  writeInput,
+}) => {
+  const engine = readFileSync(join(distFolder, 'tracepivot.wasm'));
+  let isBroken = true;
+  const send: RequestListener = (_, response) => {
+    response.writeHead(200, { 'Content-Type': 'application/wasm' });
+    if (isBroken) response.write(engine.subarray(0, 100_000), () => response.destroy());
+    else response.end(engine);
+  };
+  const site = { folders: { '/': distFolder }, routes: { '/tracepivot.wasm': send } };
+  await app.page.goto(await serveSite(site));
+  const trace = writeInput('trace.json', browserTrace());
+  await app.drop(trace);
+  await expect(app.alert).toContainText(/Cannot load the engine from \S+: the download was cut/);
+  isBroken = false;
+  await app.open(trace);
 });
 
 test('a connection lost mid-read is reported, and what was open stays', async ({
@@ -102,6 +150,29 @@ test('of views changed faster than they compute, the last shows', async ({ app, 
   await expect(app.alert).toHaveCount(0);
 });
 
+test('a view that is being computed can be cancelled, and the last one stays', async ({
+  app,
+  writeInput,
+}) => {
+  await app.open(writeInput('rows.csv', manyRows(1000)));
+  const before = await app.lines(['id']);
+  // The worker's next step waits for a cancel, so the view takes as long as the test needs.
+  await app.page.workers()[0]?.evaluate(() => {
+    const post = Reflect.get(MessagePort.prototype, 'postMessage') as (message: null) => void;
+    MessagePort.prototype.postMessage = function () {
+      const resume = ({ data }: MessageEvent<{ kind: string }>) => {
+        if (data.kind === 'abort') post.call(this, null);
+      };
+      addEventListener('message', resume);
+    };
+  });
+  await app.sortBy('id');
+  await app.button('Cancel').click();
+  await app.settled();
+  expect(await app.lines(['id'])).toEqual(before);
+  await expect(app.alert).toHaveCount(0);
+});
+
 test('undo takes back a change that is still being computed, and no more', async ({
   app,
   writeInput,
@@ -147,13 +218,39 @@ test('out of memory says how far the file got, and shows what was read', async (
 test('after the worker dies, the data reopens with the same view', async ({ app, writeInput }) => {
   await app.open(writeInput('trace.json', browserTrace()));
   await app.groupBy('Process');
-  for (const worker of app.page.workers())
-    await worker.evaluate(() => void setTimeout(() => close()));
+  await app.saveView('Mine');
+  await Promise.all(app.page.workers().map(kill));
   await expect.poll(() => app.page.workers().length).toBe(0);
   await app.sortBy('Count');
   await app.button('Reopen').click();
   await expect(app.alert).toHaveCount(0);
   await expect(app.page.getByRole('progressbar')).toHaveCount(0);
+  await app.expand('Browser');
+  await app.expectLines([], ['Total', 'Renderer', 'Browser', '  1']);
+  await app.showView('Top by self time');
+  await app.showView('Mine');
+  await app.expectLines([], ['Total', 'Renderer', 'Browser']);
+});
+
+test('a worker that dies mid-load is reported, and what was open stays', async ({
+  app,
+  serveSite,
+  writeInput,
+}) => {
+  const responses: ServerResponse[] = [];
+  const origin = await serveSite({
+    headers: CORS,
+    routes: {
+      '/slow.csv': (_, response) => response.write(manyRows(2000), () => responses.push(response)),
+    },
+  });
+  await app.open(writeInput('trace.json', browserTrace()));
+  await app.groupBy('Process');
+  const started = app.page.waitForEvent('worker');
+  await startLoading(app, `${origin}/slow.csv`);
+  await expect.poll(() => responses.length).toBe(1);
+  await kill(await started);
+  await expect(app.alert).toContainText('The engine stopped');
   await app.expand('Browser');
   await app.expectLines([], ['Total', 'Renderer', 'Browser', '  1']);
 });

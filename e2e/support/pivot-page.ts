@@ -77,6 +77,12 @@ export class PivotPage {
     await this.settled();
   }
 
+  async saveView(name: string): Promise<void> {
+    await this.button('Save this view').click();
+    await this.dialog.getByLabel('Name').fill(name);
+    await this.button('Save').click();
+  }
+
   async groupBy(...labels: string[]): Promise<void> {
     const chips = this.page.getByRole('group', { name: 'Group by' }).locator('button.chip');
     await this.settled();

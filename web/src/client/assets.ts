@@ -25,20 +25,23 @@ function engineUrl(): URL {
   return embedded?.engine ?? new URL('./tracepivot.wasm', import.meta.url);
 }
 
-async function download(url: URL): Promise<Response> {
-  const response = await fetch(url).catch(() => null);
-  if (response?.ok) return response;
-  const cause = response ? `the server answered ${response.status}` : 'the request failed';
-  throw new TracepivotError('network', `Cannot load the engine from ${url.href}: ${cause}.`);
-}
-
 async function compile(): Promise<WebAssembly.Module> {
-  const response = await download(engineUrl());
+  const url = engineUrl();
+  const lost = (cause: string) =>
+    new TracepivotError('network', `Cannot load the engine from ${url.href}: ${cause}.`);
+  const response = await fetch(url).catch(() => null);
+  if (!response?.ok) {
+    throw lost(response ? `the server answered ${response.status}` : 'the request failed');
+  }
   try {
     return response.headers.get('Content-Type') === 'application/wasm'
       ? await WebAssembly.compileStreaming(response)
       : await WebAssembly.compile(await response.arrayBuffer());
   } catch (thrown) {
+    // A body that breaks off gives one of these, and a module that is refused a CompileError.
+    if (thrown instanceof TypeError || thrown instanceof DOMException) {
+      throw lost('the download was cut short');
+    }
     throw new TracepivotError(
       'internal',
       "The engine cannot start. It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' if the " +

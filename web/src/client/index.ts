@@ -11,8 +11,6 @@ import { compiledEngine } from './assets.js';
 import { Connection } from './connection.js';
 import { startWorker, type StartedWorker } from './start-worker.js';
 
-export { sourceName, type SessionOptions };
-
 /** Downloads and compiles the engine ahead of the first file. A failure shows when one opens. */
 export function preloadEngine(): void {
   compiledEngine().catch(() => {});
@@ -106,20 +104,23 @@ export async function openSession(given: Source[], options: SessionOptions = {})
   const { signal, onProgress, importOptions, memoryBudget, plugins = [] } = options;
   const engine = compiledEngine();
   preloadEngine();
-  const connection = new Connection(await takeWorker());
+  const connecting = takeWorker().then((worker) => new Connection(worker));
   const aborted = new Promise<never>((_, reject) => {
     if (signal?.aborted) reject(cancelled());
     signal?.addEventListener('abort', () => reject(cancelled()), { once: true });
   });
   const open = async () => {
+    const connection = await connecting;
     const { sources, transfer } = await prepare(given);
     const settings = { importOptions, memoryBudget, plugins: plugins.map(absolute) };
-    return connection.call('open', [await engine, sources, settings], { onProgress, transfer });
+    const args: Parameters<WorkerCalls['open']> = [await engine, sources, settings];
+    return sessionOver(connection, await connection.call('open', args, { onProgress, transfer }));
   };
   try {
-    return sessionOver(connection, await Promise.race([aborted, open()]));
+    return await Promise.race([aborted, open()]);
   } catch (thrown) {
-    connection.close();
+    // A cancel does not wait for a worker whose script is still on its way.
+    connecting.then((connection) => connection.close()).catch(() => {});
     throw thrown;
   }
 }

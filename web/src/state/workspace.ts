@@ -138,7 +138,7 @@ export class Workspace {
 
   async compareWithFiles(baseline: Source[]): Promise<void> {
     const { analysis } = this;
-    const request = this.#request;
+    const request = this.#sameAgain();
     if (!analysis || !request) throw new TracepivotError('input', 'Open a trace first.');
     const { session } = analysis;
     await this.#load({ ...request, baseline }, async (options) => {
