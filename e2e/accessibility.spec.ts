@@ -92,3 +92,21 @@ test('every control is within reach at 600 pixels', async ({ app, page, writeInp
   await app.choose('All rows');
   await expect(app.line('6')).toBeVisible();
 });
+
+test("a key that ends an input method's composition does nothing else", async ({
+  app,
+  page,
+  writeInput,
+}) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  await app.button('Add a group').click();
+  const search = page.getByRole('textbox', { name: 'Search', exact: true });
+  for (const key of ['Enter', 'Escape']) {
+    for (const sign of [{ isComposing: true }, { keyCode: 229 }]) {
+      await search.dispatchEvent('keydown', { key, ...sign });
+      await expect(search).toBeFocused();
+    }
+  }
+  await search.dispatchEvent('keydown', { key: 'Escape' });
+  await expect(search).toHaveCount(0);
+});

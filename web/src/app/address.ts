@@ -5,8 +5,8 @@ import { asFailure } from '../state/failures.js';
 import type { TracePivotElement } from '../widget/index.js';
 import { fragmentOf, viewIn } from './view-link.js';
 
-/** Browsers refuse a page that rewrites its address many times a second. */
-const WRITE_DELAY_MS = 200;
+/** Browsers limit how often a page rewrites its address: Safari to 100 times in 30 seconds. */
+const WRITE_DELAY_MS = 320;
 
 export function linkTo(view: View | null): string {
   return location.href.replace(/#.*/s, '') + (view ? fragmentOf(view) : '');

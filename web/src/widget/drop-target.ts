@@ -14,11 +14,11 @@ export class DropTarget {
     const onDrag = (event: DragEvent) => {
       if (!event.dataTransfer || !carriesFiles(event) || !isEnabled()) return;
       event.preventDefault();
-      this.isOver = event.type === 'dragover';
+      this.isOver = event.type === 'dragenter' || event.type === 'dragover';
       host.requestUpdate();
       if (event.type === 'drop') onSources(droppedSources(event.dataTransfer));
     };
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const) {
       host.addEventListener(type, onDrag);
     }
   }

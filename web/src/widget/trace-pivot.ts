@@ -21,6 +21,7 @@ import { parseView } from '../state/view-file.js';
 import { Workspace } from '../state/workspace.js';
 import { DropTarget } from './drop-target.js';
 import type { TracePivotEventDetails } from './events.js';
+import { leaveToInputMethod } from './input-method.js';
 import { type LoadInput, sourcesOf } from './inputs.js';
 import { styles } from './styles.js';
 
@@ -74,6 +75,7 @@ export class TracePivotElement extends LitElement {
     workspace.failed.listen(({ code, message, location }) => {
       this.#send('tracepivot-error', { code, message, location });
     });
+    this.addEventListener('keydown', leaveToInputMethod, { capture: true });
     this.addEventListener('keydown', (event) => {
       this.#workbench?.onKeyDown(event, event.composedPath()[0] as Element);
     });
