@@ -87,9 +87,7 @@ test('a trace with a stray event opens zoomed to its recording, and says so', as
   await app.open(writeInput('trace.json', chromeTrace({ 1: 'App' }, [stray, ...slices])));
   await expect(app.page.getByText('Zoomed to the recording')).toBeVisible();
   await app.expectLines(['Count'], ['Total | 500', 'Work | 500']);
-  await app.button('Save this view').click();
-  await app.dialog.getByLabel('Name').fill('Mine');
-  await app.button('Save').click();
+  await app.saveView('Mine');
   await app.button('Show everything').click();
   await expect(app.line('Stray')).toBeVisible();
 

@@ -13,6 +13,11 @@ function store(app: PivotPage, entries: Record<string, string>): Promise<void> {
   }, entries);
 }
 
+async function expectViewOf(app: PivotPage, name: string): Promise<void> {
+  const view = await app.page.evaluate(() => document.querySelector('trace-pivot')?.view);
+  expect(view).toMatchObject(JSON.parse(fixture(name)) as Record<string, unknown>);
+}
+
 async function expectWholeFixture(app: PivotPage): Promise<void> {
   await app.expectLines(
     ['Count', 'busy'],
@@ -25,17 +30,30 @@ async function expectWholeFixture(app: PivotPage): Promise<void> {
       '3 | 1 | 25.0%',
     ],
   );
-  const view = await app.page.evaluate(() => document.querySelector('trace-pivot')?.view);
-  expect(view).toMatchObject(JSON.parse(fixture('version-1.view.json')) as Record<string, unknown>);
+  await expectViewOf(app, 'version-1.view.json');
+}
+
+async function importView(app: PivotPage, name: string): Promise<void> {
+  await app.button('Export').click();
+  const chooser = app.page.waitForEvent('filechooser');
+  await app.choose('Import view…');
+  await (await chooser).setFiles(fixturePath(name));
 }
 
 test('a version-1 file opens whole', async ({ app, writeInput }) => {
   await app.open(writeInput('trace.json', browserTrace()));
-  await app.button('Export').click();
-  const chooser = app.page.waitForEvent('filechooser');
-  await app.choose('Import view…');
-  await (await chooser).setFiles(fixturePath('version-1.view.json'));
+  await importView(app, 'version-1.view.json');
   await expectWholeFixture(app);
+});
+
+test('so does one with the members that the first lacks', async ({ app, writeInput }) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  await importView(app, 'version-1.comparison.view.json');
+  await app.expectLines(
+    ['Count'],
+    ['Total | 1', 'Layout | 1', '  Step#3 gone | 0', '  Step#1 | 1'],
+  );
+  await expectViewOf(app, 'version-1.comparison.view.json');
 });
 
 test('a version-1 link opens whole', async ({ app, appUrl, writeInput }) => {
@@ -92,6 +110,16 @@ test('damaged, newer and outdated views are reported, and never deleted', async 
   );
 });
 
+test('a view cannot be saved under a blank name', async ({ app, writeInput }) => {
+  await app.open(writeInput('trace.json', browserTrace()));
+  await app.saveView(' ');
+  await app.dialog.getByLabel('Name').fill('Mine');
+  await app.button('Save').click();
+  expect(await app.page.evaluate(() => Object.keys(localStorage))).toEqual([
+    'tracepivot.view.Mine',
+  ]);
+});
+
 test('full storage is reported, and harms no saved view', async ({ app, writeInput }) => {
   await store(app, { 'tracepivot.view.Mine': '{"version":1,"groups":["process"]}' });
   await app.page.evaluate(() => {
@@ -126,8 +154,6 @@ test('disabled storage is reported on saving, and nothing else needs it', async 
   });
   await app.page.reload();
   await app.open(writeInput('trace.json', browserTrace()));
-  await app.button('Save this view').click();
-  await app.dialog.getByLabel('Name').fill('Mine');
-  await app.button('Save').click();
+  await app.saveView('Mine');
   await expect(app.alert).toContainText('storage is disabled');
 });

@@ -8,6 +8,9 @@ import { asFailure, isCancellation } from '../../state/failures.js';
 import { Component, focusedElement, inputValue, restoreFocus } from '../component.js';
 import { messageText } from '../message-text.js';
 
+/** `required` alone accepts a space. */
+const NOT_BLANK = String.raw`\s*\S.*`;
+
 export abstract class Dialog extends Component {
   static override styles: CSSResultGroup = css`
     dialog {
@@ -122,6 +125,7 @@ export abstract class Dialog extends Component {
         spellcheck="false"
         placeholder=${placeholder}
         ?required=${required}
+        pattern=${required ? NOT_BLANK : nothing}
         .value=${value}
         @input=${(event: Event) => onInput(inputValue(event))}
       />
