@@ -81,13 +81,32 @@ test('copied and exported text never becomes a spreadsheet formula', async ({
 });
 
 test('names that look like markup stay text', async ({ app, writeInput }) => {
-  const name = '<img src=x></script><b>';
-  const extra = [{ name, pid: 1, start: 200, duration: 99 }];
-  await app.open(writeInput('trace.json', browserTrace({ extra })));
+  // Long enough to be cut short, and so to get a tooltip.
+  const name = `<img src=x></script><b>&amp;#?%20${'x'.repeat(300)}`;
+  const extra = [{ name, pid: 1, start: 200, duration: 99, args: { [name]: name } }];
+  const trace = writeInput('<img src=x>.json', browserTrace({ extra }));
+  await app.open(trace);
   await app.groupBy('Name');
   await app.chooseInLine(name, 'Filter to this value');
+  await app.button('Copy link').click();
+  await app.page.reload();
+  await app.open(trace);
   await app.expectLines(['Count'], ['Total | 1', `${name} | 1`]);
+  await app.line(name).getByText(name).hover();
+  await expect(app.page.getByRole('tooltip')).toHaveText(name);
+
+  await app.expand(name);
+  await app.chooseInLine('1', 'Details');
+  await expect(app.page.getByRole('term').filter({ hasText: name })).toBeVisible();
+  await expect(app.button(/^<img src=x>\.json/)).toBeVisible();
   await expect(app.page.locator('img')).toHaveCount(0);
+});
+
+test('copying has a limit, which it names', async ({ app, writeInput }) => {
+  await app.open(writeInput('tall.csv', `label,n\n${'a,1\n'.repeat(100_000)}`));
+  await app.grid.focus();
+  await app.press('Control+a', 'Control+c');
+  await expect(app.alert).toContainText('At most 100,000 lines');
 });
 
 test('`__proto__` and `constructor` are ordinary names', async ({ app, writeInput }) => {
