@@ -13,7 +13,9 @@ target_link_options(
   PRIVATE
   $<IF:$<BOOL:${TRACEPIVOT_QUICK_LINK}>,-O1,-O3>
   # Linking with -Oz itself would also swap in slower system libraries.
-  $<$<NOT:$<BOOL:${TRACEPIVOT_QUICK_LINK}>>:-sBINARYEN_EXTRA_PASSES=-Oz>
+  # A browser optimises a function only for its next call, so a hot loop must not be inlined into a
+  # function that runs once.
+  "$<$<NOT:$<BOOL:${TRACEPIVOT_QUICK_LINK}>>:-sBINARYEN_EXTRA_PASSES=-Oz,--one-caller-inline-max-function-size=60>"
   --no-entry
   --emit-tsd=tracepivot.d.ts
   -sMODULARIZE

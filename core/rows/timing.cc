@@ -88,6 +88,20 @@ bool Rises(const CellColumn& times, const CellColumn& files) {
   return true;
 }
 
+// Tells the clock of the first row's file about the rows of that file, and returns their number.
+[[gnu::noinline]] size_t ObserveFile(std::span<const Cell> files, const Cell* starts,
+                                     const Cell* durations, FileClock& clock) {
+  FileClock observed = clock;
+  size_t i = 0;
+  for (; i < files.size() && files[i] == files[0]; ++i) {
+    if (starts[i].is_null()) continue;
+    observed.Observe(starts[i].integer());
+    observed.Observe(EndOf(starts[i].integer(), durations[i].integer()));
+  }
+  clock = observed;
+  return i;
+}
+
 class ScaledDurations final : public Projection {
  public:
   ScaledDurations(ProjectionPtr values, int64_t nanos_per_unit)
@@ -262,15 +276,9 @@ void Timing::SetClocks() {
     raw_starts().Read(batch, starts.data());
     if (lengths) lengths->Read({}, batch, durations.data());
     for (size_t i = 0; i < batch.size();) {
-      const Cell file = files[i];
-      FileClock clock = workspace_.file(file.code()).clock;
-      for (; i < batch.size() && files[i] == file; ++i) {
-        if (starts[i].is_null()) continue;
-        clock.Observe(starts[i].integer());
-        clock.Observe(EndOf(starts[i].integer(), durations[i].integer()));
-      }
+      FileClock& clock = workspace_.file(files[i].code()).clock;
+      i += ObserveFile({&files[i], batch.size() - i}, &starts[i], &durations[i], clock);
       if (is_on_calendar_ && clock.has_times()) clock.calendar_offset = 0;
-      workspace_.file(file.code()).clock = clock;
     }
   }
 }

@@ -61,7 +61,8 @@ class JsonReader {
     if (Peek() == '"') return {JsonValue::Type::kText, 0, ReadString()};
     const Digits digits = ReadDigits(at_);
     if (digits.count == 0 || digits.count > kSafeDigits || IsWordByte(at_[digits.count])) {
-      return ReadOther();
+      const JsonValue other = ReadOther();
+      return {other.type, other.integer, InRegisters(other.text)};
     }
     const std::string_view spelling(at_, digits.count);
     at_ += digits.count;
@@ -69,7 +70,9 @@ class JsonReader {
   }
 
   // A string, or any other value as it is spelt.
-  std::string_view ReadText() { return Peek() == '"' ? ReadString() : ReadOther().text; }
+  std::string_view ReadText() {
+    return Peek() == '"' ? ReadString() : InRegisters(ReadOther().text);
+  }
 
   // A number, quoted or not, times 1,000 and rounded: exact nanoseconds from microseconds.
   std::optional<int64_t> ReadThousandths();
@@ -121,6 +124,12 @@ class JsonReader {
 
   static Digits ReadDigits(const char* at);
 
+  // In Wasm a call returns a structure through memory. Passed on whole, a rare path's result would
+  // send the usual path's there too, and reading it back stalls the processor.
+  static std::string_view InRegisters(const std::string_view& text) {
+    return {text.data(), text.size()};
+  }
+
   // Whether a byte continues a number or a bare word. Those that end one nearly always are `,`.
   static bool IsWordByte(char c) { return c != ',' && kWordBytes[static_cast<uint8_t>(c)]; }
   static const std::array<bool, 256> kWordBytes;
@@ -154,7 +163,7 @@ class JsonReader {
     const char* first = at_ + 1;
     const char* stop = FindSpecialInString(first);
     if (*stop != '"' || mend_quotes_) [[unlikely]] {
-      return ReadUnusualString(stop);
+      return InRegisters(ReadUnusualString(stop));
     }
     at_ = stop + 1;
     return {first, static_cast<size_t>(stop - first)};
@@ -237,7 +246,8 @@ inline std::optional<int64_t> JsonReader::ReadThousandths() {
   }
   if (whole.count == 0 || whole.count > kSafeDigits || whole.value > kLargestWhole ||
       IsWordByte(*after)) [[unlikely]] {
-    return ReadUnusualThousandths();
+    const std::optional<int64_t> unusual = ReadUnusualThousandths();
+    return unusual ? std::optional(*unusual) : std::nullopt;
   }
   at_ = after;
   return static_cast<int64_t>(value);

@@ -91,18 +91,28 @@ class StringPool::Key {
   }
 }
 
-Code StringPool::Intern(std::string_view text) {
+Code StringPool::Intern(const char* bytes, size_t size) {
+  const std::string_view text(bytes, size);
   const Key key(text);
   const Entry* known = slots_[Probe(key)].entry;
   return known != nullptr ? known->code : Add(text, key.hash());
 }
 
+void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes) {
+  if (size() >= kTextsThatMissTheCache) return InternInStages(texts, codes);
+  for (const std::string_view& text : texts) {
+    const Entry* known = slots_[Probe(Key(text))].entry;
+    *codes++ = known != nullptr ? known->code : Intern(text);
+  }
+}
+
 // A look-up is two loads, of which the second waits for the first, and Wasm cannot prefetch. So
 // each load is made for many texts in a loop of its own, in which the cache misses overlap.
-void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes) {
+void StringPool::InternInStages(std::span<const std::string_view> texts, Code* codes) {
   constexpr size_t kGroup = 64;
   std::array<Key, kGroup> keys;
   std::array<Slot, kGroup> slots;
+  std::array<char, kGroup> ends{};
   for (size_t first = 0; first < texts.size(); first += kGroup, codes += kGroup) {
     const auto group = texts.subspan(first, std::min(kGroup, texts.size() - first));
     const Slot* table = slots_.data();
@@ -116,10 +126,16 @@ void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes)
       }
     }
     for (size_t i = 0; i < group.size(); ++i) {
-      if (slots[i].entry != nullptr) codes[i] = slots[i].entry->code;
+      const Entry* entry = slots[i].entry;
+      if (entry == nullptr) continue;
+      codes[i] = entry->code;
+      // The text may reach into the next cache line.
+      ends[i] = entry->size == 0 ? '\0' : entry->text().back();
     }
     for (size_t i = 0; i < group.size(); ++i) {
-      if (slots[i].entry == nullptr || !keys[i].Matches(*slots[i].entry)) [[unlikely]] {
+      const bool is_known = slots[i].entry != nullptr && keys[i].Matches(*slots[i].entry) &&
+                            (group[i].empty() || ends[i] == group[i].back());
+      if (!is_known) [[unlikely]] {
         codes[i] = Intern(group[i]);
       }
     }

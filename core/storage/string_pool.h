@@ -16,12 +16,15 @@ namespace tracepivot {
 
 class StringPool {
  public:
+  // From this size on, InternAll() is far faster than Intern(). Chosen on the benchmark's CSV.
+  static constexpr Code kTextsThatMissTheCache = 4096;
+
   StringPool() = default;
   StringPool(StringPool&&) = default;
   StringPool& operator=(StringPool&&) = default;
 
-  Code Intern(std::string_view text);
-  // The same for each text, but much faster once the pool has outgrown the processor's cache.
+  // In Wasm a view is passed through memory, and its parts in registers.
+  Code Intern(std::string_view text) { return Intern(text.data(), text.size()); }
   void InternAll(std::span<const std::string_view> texts, Code* codes);
   [[nodiscard]] std::optional<Code> Find(std::string_view text) const;
 
@@ -47,6 +50,8 @@ class StringPool {
 
   // The slot that holds the text, or the empty one where it belongs.
   [[nodiscard]] size_t Probe(const Key& key) const;
+  Code Intern(const char* bytes, size_t size);
+  void InternInStages(std::span<const std::string_view> texts, Code* codes);
   Code Add(std::string_view text, uint32_t hash);
   const Entry* Store(std::string_view text);
   static void Place(Slot slot, std::vector<Slot>& slots);

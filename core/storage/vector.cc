@@ -1,5 +1,6 @@
 #include "core/storage/vector.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/storage/cell_pair.h"
@@ -12,27 +13,29 @@ Vector Vector::Unfilled(size_t size, bool is_real) {
   return vector;
 }
 
-bool Vector::MayReach(Cell bound, bool upwards) const {
-  if (has_wide() || size() % 2 == 1) return true;
-  const auto edge = static_cast<uint64_t>(bound.integer());
-  IntegerPair all_short = ~IntegerPair{};
+size_t Vector::SkipShortOf(Cell bound, bool upwards, size_t from) const {
+  if (has_wide()) return std::min(from, size());
+  const auto skip = [from, cells = data(), count = size()](auto falls_short) {
+    size_t first = from;
+    for (; first + kBlock <= count; first += kBlock) {
+      IntegerPair all_short = ~IntegerPair{};
+#pragma unroll
+      for (size_t i = 0; i < kBlock; i += 2) all_short &= falls_short(LoadPair(cells + first + i));
+      if ((all_short[0] & all_short[1]) == 0) break;
+    }
+    return std::min(first, count);
+  };
   // Negating turns one direction into the other. Null then stays the smallest integer, or is 0.0.
+  const auto edge = static_cast<uint64_t>(bound.integer());
   if (is_real_) {
     const uint64_t sign = upwards ? 0 : uint64_t{1} << 63;
     const auto limit = std::bit_cast<double>(edge ^ sign);
-#pragma unroll 4
-    for (size_t i = 0; i < size(); i += 2) {
-      all_short &= std::bit_cast<RealPair>(LoadPair(data() + i) ^ sign) < limit;
-    }
-  } else {
-    const uint64_t flip = upwards ? 0 : ~uint64_t{0};
-    const auto limit = static_cast<int64_t>((edge ^ flip) - flip);
-#pragma unroll 4
-    for (size_t i = 0; i < size(); i += 2) {
-      all_short &= std::bit_cast<IntegerPair>((LoadPair(data() + i) ^ flip) - flip) < limit;
-    }
+    return skip([=](CellPair pair) { return std::bit_cast<RealPair>(pair ^ sign) < limit; });
   }
-  return (all_short[0] & all_short[1]) == 0;
+  const uint64_t flip = upwards ? 0 : ~uint64_t{0};
+  const auto limit = static_cast<int64_t>((edge ^ flip) - flip);
+  return skip(
+      [=](CellPair pair) { return std::bit_cast<IntegerPair>((pair ^ flip) - flip) < limit; });
 }
 
 void Vector::Resize(size_t size) {

@@ -50,8 +50,10 @@ class Vector {
   void Append(const Vector& more);
   void ConvertToReal();
 
-  // False only if no value is at `bound` or beyond it. Far quicker than finding such a value.
-  [[nodiscard]] bool MayReach(Cell bound, bool upwards) const;
+  // Skips, a block at a time, values that fall short of `bound`. Returns where the next block
+  // starts that may have one at it or beyond, or else size(). `from` is a multiple of kBlock.
+  [[nodiscard]] size_t SkipShortOf(Cell bound, bool upwards, size_t from) const;
+  static constexpr size_t kBlock = 16;
 
  private:
   // NOLINTBEGIN(readability-identifier-naming): the standard's names.

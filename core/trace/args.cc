@@ -17,7 +17,6 @@ constexpr uint32_t kNoColumn = ~uint32_t{0};
 // The grid and the details panel read fewer rows than this at once, and a query reads more.
 constexpr size_t kRowsWorthStoring = 512;
 
-constexpr Code kTextsThatMissTheCache = 2048;
 constexpr size_t kMostWaiting = 64;
 
 constexpr DiagnosticKind kTooManyKeys{
@@ -114,7 +113,7 @@ RowId ArgStore::BeginList() {
 
 void ArgStore::AppendText(uint32_t column, std::string_view text) {
   StringPool& texts = columns_[column].texts;
-  if (texts.size() < kTextsThatMissTheCache) return values_.Append(texts.Intern(text));
+  if (texts.size() < StringPool::kTextsThatMissTheCache) return values_.Append(texts.Intern(text));
   waiting_texts_ += text;
   waiting_.push_back({column, values_.size(), waiting_texts_.size() - text.size(), text.size()});
   values_.Append(Cell::Null());

@@ -55,7 +55,12 @@ class ArgList {
 
  private:
   void Add(ArgKey key, ArgType type, Cell value) {
-    if (!value.is_null()) args_.push_back({key, type, value});
+    if (value.is_null()) return;
+    // Filled in place: copying a structure that was just written stalls the processor.
+    Arg& arg = args_.emplace_back();
+    arg.key = key;
+    arg.type = type;
+    arg.value = value;
   }
 
   std::vector<Arg> args_;

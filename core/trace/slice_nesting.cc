@@ -11,15 +11,56 @@ constexpr std::string_view kUnnamed = "(unnamed)";
 // Walking this many children costs less than keeping an index of them.
 constexpr int kFewChildren = 24;
 
-struct OpenSlice {
-  RowId row = 0;
-  RowId last_child = SliceNesting::kNoRow;
-  int64_t end = 0;
-  int64_t covered_until = 0;  // By its children so far.
-  int64_t self_time = 0;
-};
-
 }  // namespace
+
+// Takes one lane's slices in order of time, and works out their links and self times.
+class SliceNesting::Sweep {
+ public:
+  Sweep(const SliceRows& rows, Links* links, Cell* self_times)
+      : rows_(rows), links_(links), self_times_(self_times) {}
+
+  [[gnu::noinline]] void Add(std::span<const TimedRow> slices) {
+    for (const auto& [start, end, row] : slices) {
+      // What this one outlasts is done with: it starts later, so it holds all that they still
+      // could.
+      while (!open_.empty() && open_.back().end < end) Close();
+      if (!open_.empty())
+        links_[row].previous_sibling = std::exchange(open_.back().last_child, row);
+      if (start == end && rows_.is_instant(row)) continue;
+      if (!open_.empty()) {
+        Open& parent = open_.back();
+        parent.self_time -= end - std::max(start, parent.covered_until);
+        parent.covered_until = end;
+      }
+      open_.emplace_back(row, kNoRow, end, start, end - start);
+    }
+  }
+
+  void EndLane() {
+    while (!open_.empty()) Close();
+  }
+
+ private:
+  struct Open {
+    RowId row;
+    RowId last_child;
+    int64_t end;
+    int64_t covered_until;  // By its children so far.
+    int64_t self_time;
+  };
+
+  void Close() {
+    const Open& slice = open_.back();
+    self_times_[slice.row] = Cell::Integer(slice.self_time);
+    links_[slice.row].last_child = slice.last_child;
+    open_.pop_back();
+  }
+
+  const SliceRows& rows_;
+  Links* links_;
+  Cell* self_times_;
+  std::vector<Open> open_;
+};
 
 RowGroups SliceNesting::GroupByLane() const {
   // RowGroups asks for the rows in order.
@@ -53,28 +94,13 @@ void SliceNesting::Nest() {
   self_times_.assign(rows_.size(), Cell::Null());
   RowGroups lanes = GroupByLane();
   std::vector<TimedRow> sorted;
-  std::vector<OpenSlice> open;
-  const auto close = [&] {
-    self_times_[open.back().row] = Cell::Integer(open.back().self_time);
-    links[open.back().row].last_child = open.back().last_child;
-    open.pop_back();
-  };
+  Sweep sweep(rows_, links.data(), self_times_.data());
   for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
     Sort(lanes[lane], sorted);
-    for (const auto& [start, end, row] : sorted) {
-      // What this one outlasts is done with: it starts later, so it holds all that they still
-      // could.
-      while (!open.empty() && open.back().end < end) close();
-      if (!open.empty()) links[row].previous_sibling = std::exchange(open.back().last_child, row);
-      if (start == end && rows_.is_instant(row)) continue;
-      if (!open.empty()) {
-        OpenSlice& parent = open.back();
-        parent.self_time -= end - std::max(start, parent.covered_until);
-        parent.covered_until = end;
-      }
-      open.push_back({row, kNoRow, end, start, end - start});
+    for (size_t first = 0; first < sorted.size(); first += kBatchSize) {
+      sweep.Add(std::span(sorted).subspan(first, std::min(kBatchSize, sorted.size() - first)));
     }
-    while (!open.empty()) close();
+    sweep.EndLane();
   }
   links_ = std::move(links);
 }

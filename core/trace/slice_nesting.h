@@ -54,6 +54,8 @@ class SliceNesting {
   [[nodiscard]] std::vector<RowId> Innermost(std::span<const TimedRow> moments) const;
 
  private:
+  class Sweep;
+
   struct Links {
     RowId last_child = kNoRow;
     RowId previous_sibling = kNoRow;

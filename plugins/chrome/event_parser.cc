@@ -71,9 +71,16 @@ bool IsUnsigned64(std::string_view number) {
 void Reset(Event& event) {
   event.phase = 0;
   event.is_empty = true;
-  event.name = event.category = std::nullopt;
-  event.pid = event.tid = {};
-  event.time = event.duration = event.cpu_clock = event.cpu_duration = std::nullopt;
+  event.name.reset();
+  event.category.reset();
+  for (TaskId* id : {&event.pid, &event.tid}) {
+    id->number.reset();
+    id->text = {};
+  }
+  event.time.reset();
+  event.duration.reset();
+  event.cpu_clock.reset();
+  event.cpu_duration.reset();
   event.args_position = nullptr;
   event.ids = {};
 }
@@ -189,7 +196,7 @@ ArgKey EventParser::NameArg(JsonKey key) {
   return arg_of_key_[key] = store_.Key(arg_keys_.Path(key));
 }
 
-void EventParser::AddArg(ArgKey key, const JsonValue& value) {
+inline void EventParser::AddArg(ArgKey key, const JsonValue& value) {
   switch (value.type) {
     case JsonValue::Type::kNull:
       return;

@@ -30,10 +30,16 @@ TEST(StringPool, TellsApartTextsThatDifferInAnyOneByte) {
 
 TEST(StringPool, InternAllGivesTheCodesOfIntern) {
   std::mt19937 random(1);
-  std::vector<std::string> texts(5000);
-  for (std::string& text : texts) text = std::to_string(random() % 2000).substr(1);
+  std::vector<std::string> texts(20'000);
+  for (std::string& text : texts) text = std::to_string(random() % 60'000).substr(random() % 2);
   std::vector<Code> codes(texts.size());
-  StringPool().InternAll(std::vector<std::string_view>(texts.begin(), texts.end()), codes.data());
+  texts.back().clear();
+  const std::vector<std::string_view> views(texts.begin(), texts.end());
+  StringPool pool;
+  for (size_t first = 0; first < views.size(); first += 500) {
+    pool.InternAll(std::span(views).subspan(first, 500), &codes[first]);
+  }
+  ASSERT_GT(pool.size(), StringPool::kTextsThatMissTheCache);
   StringPool one_by_one;
   for (size_t i = 0; i < texts.size(); ++i) ASSERT_EQ(codes[i], one_by_one.Intern(texts[i]));
 }

@@ -5,8 +5,8 @@
 namespace tracepivot {
 namespace {
 
-// For each row that is wanted, how many candidates may gather before they are narrowed down.
-constexpr size_t kSlack = 16;
+// For each row that is wanted, how many may tie with the last of them.
+constexpr size_t kSlack = 8;
 
 }  // namespace
 
@@ -15,28 +15,26 @@ LeadingRows::LeadingRows(const SortKey& key, uint32_t wanted)
 
 bool LeadingRows::Add(const Vector& values, RowBatch rows) {
   if (values.has_wide()) return false;
-  const Cell* cells = values.data();
-  const bool is_real = values.is_real();
-  const bool absolute = key_.absolute;
-  const bool descending = key_.descending;
-  const uint64_t last_place = last_.place;
-  // Soon most batches have no candidate.
-  if (!absolute && last_place != kLastPlace && !values.MayReach(last_.value, descending))
-    return true;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    uint64_t place = kLastPlace;
-    if (!cells[i].is_null()) {
-      int64_t value = cells[i].integer();
-      if (absolute && value < 0) value = is_real ? value & INT64_MAX : -value;
-      place = PlaceOf(FlipIfNegative(value, is_real), descending);
-    }
-    if (place <= last_place) [[unlikely]] {
-      candidates_.push_back({place, cells[i], rows[i]});
+  // Soon most blocks have no candidate.
+  const bool can_skip = !key_.absolute && last_.place != kLastPlace;
+  for (size_t first = 0; first < rows.size(); first += Vector::kBlock) {
+    if (can_skip) first = values.SkipShortOf(last_.value, key_.descending, first);
+    for (size_t i = first; i < std::min(first + Vector::kBlock, rows.size()); ++i) {
+      const uint64_t place = PlaceOfCell(values[i], values.is_real());
+      if (place <= last_.place) candidates_.push_back({place, values[i], rows[i]});
     }
   }
-  if (candidates_.size() < kSlack * wanted_) return true;
+  if (candidates_.size() < narrow_at_) return true;
   Narrow();
-  return candidates_.size() < kSlack * wanted_ / 2;
+  narrow_at_ = 2 * candidates_.size();
+  return candidates_.size() < kSlack * wanted_;
+}
+
+uint64_t LeadingRows::PlaceOfCell(Cell cell, bool is_real) const {
+  if (cell.is_null()) return kLastPlace;
+  int64_t value = cell.integer();
+  if (key_.absolute && value < 0) value = is_real ? value & INT64_MAX : -value;
+  return PlaceOf(FlipIfNegative(value, is_real), key_.descending);
 }
 
 void LeadingRows::Narrow() {

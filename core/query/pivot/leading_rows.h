@@ -28,12 +28,14 @@ class LeadingRows {
     RowId row;
   };
 
+  [[nodiscard]] uint64_t PlaceOfCell(Cell cell, bool is_real) const;
   void Narrow();
 
   SortKey key_;
   uint32_t wanted_;
   Candidate last_ = {kLastPlace, Cell::Null(), 0};  // Of the first `wanted` so far.
   std::vector<Candidate> candidates_;
+  size_t narrow_at_ = 0;
 };
 
 }  // namespace tracepivot

@@ -1,5 +1,6 @@
 // Aggregates whose state has a fixed size.
 
+#include <array>
 #include <utility>
 
 #include "core/base/strings.h"
@@ -12,6 +13,19 @@ namespace {
 using Inputs = std::span<const Vector>;
 using Atoms = std::span<const AtomId>;
 
+// Unrolled by hand, since only then do Wasm's loads get constant offsets.
+template <typename Add>
+void ForEachRow(Atoms atoms, const Cell* cells, Add add) {
+  const AtomId* atom = atoms.data();
+  for (const AtomId* end = atom + (atoms.size() & ~size_t{3}); atom != end; atom += 4, cells += 4) {
+    const std::array four = {atom[0], atom[1], atom[2], atom[3]};
+#pragma unroll
+    for (size_t i = 0; i < four.size(); ++i) add(four[i], cells[i]);
+  }
+#pragma clang loop unroll(disable)
+  for (size_t i = 0; i < atoms.size() % 4; ++i) add(atom[i], cells[i]);
+}
+
 // How many of each atom's rows have a value. Columns without nulls cost it nothing.
 class ValueCounts {
  public:
@@ -22,12 +36,13 @@ class ValueCounts {
     if (!HasNull({cells, atoms.size()})) return;
     nulls_.resize(atom_count);
     uint32_t* const nulls = nulls_.data();
-#pragma unroll 4
-    for (size_t i = 0; i < atoms.size(); ++i) nulls[atoms[i]] += cells[i].is_null() ? 1 : 0;
+    ForEachRow(atoms, cells,
+               [nulls](AtomId atom, Cell cell) { nulls[atom] += cell.is_null() ? 1 : 0; });
   }
 
   [[nodiscard]] int64_t Of(Atoms atoms) const {
     int64_t count = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
     for (const AtomId atom : atoms)
       count += rows_[atom] - (atom < nulls_.size() ? nulls_[atom] : 0);
     return count;
@@ -82,22 +97,32 @@ class IntegerSums final : public Accumulator {
   Number Merge(const Expr& aggregate, Atoms atoms) override {
     const int64_t count = counts_.Of(atoms);
     if (count == 0) return {};
-    __int128 sum = 0;
-    for (const AtomId atom : atoms) {
-      sum += sums_[atom];
-      if (atom < wraps_.size()) sum += __int128{wraps_[atom]} << 64;
-    }
     const bool averages = aggregate.aggregate == AggregateOp::kAvg;
-    if (averages && !aggregate.type().is_real) sum = (sum + (sum < 0 ? -count : count) / 2) / count;
-    const bool fits = sum > INT64_MIN && sum <= INT64_MAX;
+    const int64_t parts = averages && !aggregate.type().is_real ? count : 1;
     const Number total =
-        fits ? Number(static_cast<int64_t>(sum)) : Number(static_cast<double>(sum));
+        wraps_.empty() ? SumOf<int64_t>(atoms, parts) : SumOf<__int128>(atoms, parts);
     // One division, so one rounding: the average of 0.1 and 0.2 is 0.15.
     if (averages && aggregate.type().is_real) return total / (Number(divisor_.value_or(1)) * count);
     return divisor_ ? total / *divisor_ : total;
   }
 
  private:
+  // Divided into so many parts, and rounded.
+  template <typename Integer>
+  [[nodiscard]] Number SumOf(Atoms atoms, int64_t parts) const {
+    Integer sum = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (const AtomId atom : atoms) {
+      sum += sums_[atom];
+      if constexpr (sizeof(Integer) > sizeof(int64_t)) {
+        if (atom < wraps_.size()) sum += Integer{wraps_[atom]} << 64;
+      }
+    }
+    if (parts > 1) sum = (sum + ((sum < 0 ? -parts : parts) / 2)) / parts;
+    if (sum > INT64_MIN && sum <= INT64_MAX) return static_cast<int64_t>(sum);
+    return static_cast<double>(sum);
+  }
+
   // True for a batch without nulls or negatives, while all values so far add up to less than 2^62.
   bool CannotWrap(const Vector& values) {
     if (bound_ >= kSafeSum) return false;
@@ -119,8 +144,7 @@ class IntegerSums final : public Accumulator {
       sums[0] += sum;
       return;
     }
-#pragma unroll 4
-    for (size_t i = 0; i < atoms.size(); ++i) sums[atoms[i]] += cells[i].integer();
+    ForEachRow(atoms, cells, [sums](AtomId atom, Cell cell) { sums[atom] += cell.integer(); });
   }
 
   static constexpr double kSafeSum = 0x1p62;
@@ -170,8 +194,7 @@ class RealSums final : public Accumulator {
       sums[0] = sum;
       return;
     }
-#pragma unroll 4
-    for (size_t i = 0; i < atoms.size(); ++i) sums[atoms[i]].Add(cells[i].real());
+    ForEachRow(atoms, cells, [sums](AtomId atom, Cell cell) { sums[atom].Add(cell.real()); });
   }
 
   Number Merge(const Expr& aggregate, Atoms atoms) override {
@@ -234,13 +257,14 @@ class Extremes final : public Accumulator {
       for (size_t i = 0; i < atoms.size(); ++i) Offer(cells[i], best[atoms[i]]);
       return;
     }
-    if (best_.size() == 1 && !best->is_null() && !inputs[0].MayReach(*best, wants_largest_)) return;
+    const bool has_one_record = best_.size() == 1 && !best->is_null();
+    const size_t first = has_one_record ? inputs[0].SkipShortOf(*best, wants_largest_, 0) : 0;
     // Most rows are no record, and this tells so in one comparison for either type and direction.
     const int64_t direction_flip = wants_largest_ ? 0 : -1;
     const auto merit = [direction_flip, is_real = is_real_](Cell cell) {
       return cell.is_null() ? INT64_MIN : FlipIfNegative(cell.integer(), is_real) ^ direction_flip;
     };
-    for (size_t i = 0; i < atoms.size(); ++i) {
+    for (size_t i = first; i < atoms.size(); ++i) {
       Cell& record = best[atoms[i]];
       if (merit(cells[i]) > merit(record) || record.is_null()) record = cells[i];
     }
