@@ -50,12 +50,18 @@ class JsonKeys {
 
     [[nodiscard]] bool Matches(const char* at) const {
       const uint32_t low = MatchBits(LoadBlock(at) == LoadBlock(bytes.data()));
+      if ((~low & head_bits) != 0) return false;
+      if (length <= kBlockSize) [[likely]] {
+        return true;
+      }
       const uint32_t high = MatchBits(LoadBlock(at + kBlockSize) == LoadBlock(&bytes[kBlockSize]));
-      return static_cast<uint32_t>(std::countr_one(low | (high << kBlockSize))) >= length;
+      return static_cast<uint32_t>(std::countr_one(high) + kBlockSize) >= length;
     }
 
     std::array<char, kCapacity> bytes{};
-    uint32_t length = kCapacity + 1;  // Matches nothing.
+    uint32_t head_bits =
+        ~0U;  // One for each of its bytes in the first block. This matches nothing.
+    uint32_t length = 0;
     JsonKey key = kEnd;
   };
   using Guesses = std::array<Guess, 2>;

@@ -135,6 +135,7 @@ JsonKey JsonReader::LearnKey(JsonKeys& keys, JsonKey parent, JsonKey previous) {
         is_first ? keys.nodes_[parent].first_child : keys.nodes_[previous].next;
     guesses[1] = guesses[0];
     std::memcpy(guesses[0].bytes.data(), start, JsonKeys::Guess::kCapacity);
+    guesses[0].head_bits = (1U << std::min<size_t>(length, kBlockSize)) - 1;
     guesses[0].length = static_cast<uint32_t>(length);
     guesses[0].key = key;
   }

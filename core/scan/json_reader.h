@@ -17,6 +17,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/base/strings.h"
 #include "core/scan/byte_block.h"
 #include "core/scan/eight_digits.h"
 #include "core/scan/json_keys.h"
@@ -57,7 +58,7 @@ class JsonReader {
     return *at_;
   }
 
-  JsonValue Read() {
+  [[gnu::always_inline]] JsonValue Read() {
     if (Peek() == '"') return {JsonValue::Type::kText, 0, ReadString()};
     const Digits digits = ReadDigits(at_);
     if (digits.count == 0 || digits.count > kSafeDigits || IsWordByte(at_[digits.count])) {
@@ -69,8 +70,24 @@ class JsonReader {
     return {JsonValue::Type::kInteger, static_cast<int64_t>(digits.value), spelling};
   }
 
+  // Quick ways with the commonest values. Each reads nothing if the next value is another.
+  bool TakeSmallInteger(int64_t& value) {
+    const uint64_t word = LoadDigits(at_);
+    const uint32_t count = CountDigits(word);
+    if (count == 0 || at_[count] != ',') return false;
+    value = static_cast<int64_t>(ValueOfEightDigits(word << (64 - (8 * count))));
+    at_ += count;
+    return true;
+  }
+  bool TakeOneLetter(char& letter) {
+    if (at_[0] != '"' || at_[2] != '"' || !IsAsciiLetter(at_[1]) || mend_quotes_) return false;
+    letter = at_[1];
+    at_ += 3;
+    return true;
+  }
+
   // A string, or any other value as it is spelt.
-  std::string_view ReadText() {
+  [[gnu::always_inline]] std::string_view ReadText() {
     return Peek() == '"' ? ReadString() : InRegisters(ReadOther().text);
   }
 
@@ -159,7 +176,7 @@ class JsonReader {
     return false;
   }
 
-  std::string_view ReadString() {
+  [[gnu::always_inline]] std::string_view ReadString() {
     const char* first = at_ + 1;
     const char* stop = FindSpecialInString(first);
     if (*stop != '"' || mend_quotes_) [[unlikely]] {
@@ -218,10 +235,15 @@ class JsonReader {
 };
 
 // Eight digits at a time, with no branch on the length of a short number.
-inline JsonReader::Digits JsonReader::ReadDigits(const char* at) {
+[[gnu::always_inline]] inline JsonReader::Digits JsonReader::ReadDigits(const char* at) {
   static constexpr std::array<uint32_t, 9> kPowers = {
       1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-  Digits digits;
+  const uint64_t head = LoadDigits(at);
+  if (const uint32_t count = CountDigits(head); count < 8) {
+    return {count == 0 ? 0 : ValueOfEightDigits(head << (64 - (8 * count))), count};
+  }
+  Digits digits{ValueOfEightDigits(head), 8};
+#pragma clang loop unroll(disable)
   while (true) {
     uint64_t word = LoadDigits(at + digits.count);
     const uint32_t count = CountDigits(word);
@@ -232,12 +254,19 @@ inline JsonReader::Digits JsonReader::ReadDigits(const char* at) {
   }
 }
 
-inline std::optional<int64_t> JsonReader::ReadThousandths() {
+[[gnu::always_inline]] inline std::optional<int64_t> JsonReader::ReadThousandths() {
   constexpr uint64_t kLargestWhole = (INT64_MAX / 1000) - 1;
   const Digits whole = ReadDigits(at_);
   const char* after = at_ + whole.count;
   uint64_t value = whole.value * 1000;
-  if (*after == '.') {
+  // Nearly every tracer that has fractions writes three digits.
+  constexpr uint64_t kFraction = uint64_t{'.' ^ '0'} | (uint64_t{',' ^ '0'} << 32);
+  const uint64_t tail = LoadDigits(after);
+  const uint64_t three = tail & 0xFFFFFF00;
+  if ((tail & 0xFF000000FF) == kFraction && NonDigits(three) == 0) {
+    value += (((three >> 8) & 0xFF) * 100) + (((three >> 16) & 0xFF) * 10) + (three >> 24);
+    after += 4;
+  } else if (*after == '.') {
     const uint32_t count = CountDigits(LoadDigits(after + 1));
     const uint64_t kept = LoadDigits(after + 1) & ((uint64_t{1} << (8 * std::min(count, 4U))) - 1);
     const auto digit = [kept](int index) { return (kept >> (8 * index)) & 0xFF; };

@@ -92,10 +92,9 @@ class StringPool::Key {
 }
 
 Code StringPool::Intern(const char* bytes, size_t size) {
-  const std::string_view text(bytes, size);
-  const Key key(text);
+  const Key key({bytes, size});
   const Entry* known = slots_[Probe(key)].entry;
-  return known != nullptr ? known->code : Add(text, key.hash());
+  return known != nullptr ? known->code : Add(bytes, size, key.hash());
 }
 
 void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes) {
@@ -147,7 +146,7 @@ std::optional<Code> StringPool::Find(std::string_view text) const {
   return known != nullptr ? std::optional(known->code) : std::nullopt;
 }
 
-[[gnu::noinline]] Code StringPool::Add(std::string_view text, uint32_t hash) {
+[[gnu::noinline]] Code StringPool::Add(const char* bytes, size_t length, uint32_t hash) {
   if (entries_.size() * 2 >= slots_.size()) {
     std::vector<Slot> grown(slots_.size() * 2);
     for (const Slot slot : slots_) {
@@ -155,7 +154,7 @@ std::optional<Code> StringPool::Find(std::string_view text) const {
     }
     slots_ = std::move(grown);
   }
-  entries_.push_back(Store(text));
+  entries_.push_back(Store({bytes, length}));
   Place({hash, entries_.back()}, slots_);
   return size() - 1;
 }

@@ -52,7 +52,7 @@ class StringPool {
   [[nodiscard]] size_t Probe(const Key& key) const;
   Code Intern(const char* bytes, size_t size);
   void InternInStages(std::span<const std::string_view> texts, Code* codes);
-  Code Add(std::string_view text, uint32_t hash);
+  Code Add(const char* bytes, size_t length, uint32_t hash);
   const Entry* Store(std::string_view text);
   static void Place(Slot slot, std::vector<Slot>& slots);
 

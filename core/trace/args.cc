@@ -17,7 +17,7 @@ constexpr uint32_t kNoColumn = ~uint32_t{0};
 // The grid and the details panel read fewer rows than this at once, and a query reads more.
 constexpr size_t kRowsWorthStoring = 512;
 
-constexpr size_t kMostWaiting = 64;
+constexpr size_t kMostWaiting = 256;
 
 constexpr DiagnosticKind kTooManyKeys{
     "too_many_arg_keys", "A table keeps 10,000 different arg keys. Values of others were dropped."};
@@ -111,19 +111,20 @@ RowId ArgStore::BeginList() {
   return tags_.size();
 }
 
-void ArgStore::AppendText(uint32_t column, std::string_view text) {
+[[gnu::always_inline]] inline void ArgStore::AppendText(uint32_t column, std::string_view text) {
   StringPool& texts = columns_[column].texts;
   if (texts.size() < StringPool::kTextsThatMissTheCache) return values_.Append(texts.Intern(text));
-  waiting_texts_ += text;
-  waiting_.push_back({column, values_.size(), waiting_texts_.size() - text.size(), text.size()});
+  waiting_texts_.append(text.data(), text.size());
+  waiting_.emplace_back(column, values_.size(), waiting_texts_.size() - text.size(), text.size());
   values_.Append(Cell::Null());
 }
 
 void ArgStore::InternWaiting() {
   std::vector<std::string_view> texts;
   std::vector<Code> codes;
-  std::ranges::sort(waiting_, {},
-                    [](const Waiting& text) { return std::pair(text.column, text.entry); });
+  texts.reserve(waiting_.size());
+  const auto place = [](const Waiting& text) { return KeyIndex::Pair(text.column, text.entry); };
+  if (!std::ranges::is_sorted(waiting_, {}, place)) std::ranges::sort(waiting_, {}, place);
   for (size_t first = 0; first < waiting_.size(); first += texts.size()) {
     const uint32_t column = waiting_[first].column;
     texts.clear();

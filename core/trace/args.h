@@ -39,7 +39,7 @@ class ArgList {
   void AddText(ArgKey key, std::string_view text) {
     const int64_t place =
         KeyIndex::Pair(static_cast<uint32_t>(texts_.size()), static_cast<uint32_t>(text.size()));
-    texts_ += text;
+    texts_.append(text.data(), text.size());
     Add(key, ArgType::kText, Cell::Integer(place));
   }
   void Clear() {
@@ -49,8 +49,7 @@ class ArgList {
 
   [[nodiscard]] std::span<const Arg> items() const { return args_; }
   [[nodiscard]] std::string_view text(const Arg& arg) const {
-    return std::string_view(texts_).substr(static_cast<size_t>(arg.value.integer() >> 32),
-                                           arg.value.code());
+    return {texts_.data() + (arg.value.integer() >> 32), arg.value.code()};
   }
 
  private:

@@ -36,13 +36,13 @@ static_assert(kKeyNames.size() == kLocalId - kPhase);
 
 constexpr ArgKey kUnnamed = ~ArgKey{0};
 
-char ReadPhase(JsonReader& json) {
+[[gnu::noinline]] char ReadUnusualPhase(JsonReader& json) {
   const std::string_view phase = json.ReadText();
   return phase.size() == 1 ? phase.front() : '\0';
 }
 
 // The text "12" and the number 12 are one task.
-TaskId ReadTaskId(JsonReader& json) {
+[[gnu::noinline]] TaskId ReadUnusualTaskId(JsonReader& json) {
   const JsonValue value = json.Read();
   if (value.type == JsonValue::Type::kInteger) return {value.integer};
   // Tools that pass a trace through a data frame turn 12 into 12.0.
@@ -55,10 +55,21 @@ TaskId ReadTaskId(JsonReader& json) {
   return number ? TaskId{number} : TaskId{.text = value.text};
 }
 
-std::optional<std::string_view> ReadLabel(JsonReader& json) {
+// These two fill their result in place, since in Wasm it would be returned through memory.
+void ReadTaskId(JsonReader& json, TaskId& id) {
+  if (int64_t number = 0; json.TakeSmallInteger(number)) {
+    id.number = number;
+    id.text = {};
+  } else {
+    id = ReadUnusualTaskId(json);
+  }
+}
+
+void ReadLabel(JsonReader& json, std::optional<std::string_view>& label) {
   const bool is_string = json.Peek() == '"';
   const std::string_view text = json.ReadText();
-  return is_string || !text.empty() ? std::optional(text) : std::nullopt;
+  label.reset();
+  if (is_string || !text.empty()) label.emplace(text.data(), text.size());
 }
 
 // Such a number is an id or an address, which a real would merge with its neighbours.
@@ -97,28 +108,30 @@ const Event& EventParser::Parse(JsonReader& json) {
   Reset(event_);
   args_.Clear();
   lost_args_ = 0;
-  json.ReadObject(keys_, JsonKeys::kRoot, [&](JsonKey key) { ReadField(key, json); });
+  json.ReadObject(keys_, JsonKeys::kRoot,
+                  [&] [[gnu::always_inline]] (JsonKey key) { ReadField(key, json); });
   return event_;
 }
 
 // Flattened, because in Wasm each call passes its result through memory.
-[[gnu::flatten]] inline void EventParser::ReadField(JsonKey key, JsonReader& json) {
+[[gnu::flatten, gnu::always_inline]] inline void EventParser::ReadField(JsonKey key,
+                                                                        JsonReader& json) {
   event_.is_empty = false;
   switch (key) {
     case kPhase:
-      event_.phase = ReadPhase(json);
+      if (!json.TakeOneLetter(event_.phase)) event_.phase = ReadUnusualPhase(json);
       break;
     case kName:
-      event_.name = ReadLabel(json);
+      ReadLabel(json, event_.name);
       break;
     case kCategory:
-      event_.category = ReadLabel(json);
+      ReadLabel(json, event_.category);
       break;
     case kPid:
-      event_.pid = ReadTaskId(json);
+      ReadTaskId(json, event_.pid);
       break;
     case kTid:
-      event_.tid = ReadTaskId(json);
+      ReadTaskId(json, event_.tid);
       break;
     case kTime:
       event_.time = json.ReadThousandths();
@@ -173,7 +186,7 @@ const Event& EventParser::Parse(JsonReader& json) {
   }
 }
 
-void EventParser::ReadArgs(JsonReader& json) {
+[[gnu::noinline]] void EventParser::ReadArgs(JsonReader& json) {
   if (json.Peek() != '{') {
     // Chrome writes "__stripped__" here, and some languages write an empty object as a list.
     const JsonValue value = json.Read();
@@ -181,14 +194,15 @@ void EventParser::ReadArgs(JsonReader& json) {
     return;
   }
   event_.args_position = json.position();
-  json.ReadLeaves(arg_keys_, JsonKeys::kRoot, [&](JsonKey key, const JsonValue& value) {
-    if (key == JsonKeys::kOverflow) {
-      ++lost_args_;
-    } else {
-      const bool is_named = key < arg_of_key_.size() && arg_of_key_[key] != kUnnamed;
-      AddArg(is_named ? arg_of_key_[key] : NameArg(key), value);
-    }
-  });
+  json.ReadLeaves(
+      arg_keys_, JsonKeys::kRoot, [&] [[gnu::always_inline]] (JsonKey key, const JsonValue& value) {
+        if (key == JsonKeys::kOverflow) {
+          ++lost_args_;
+        } else {
+          const bool is_named = key < arg_of_key_.size() && arg_of_key_[key] != kUnnamed;
+          AddArg(is_named ? arg_of_key_[key] : NameArg(key), value);
+        }
+      });
 }
 
 ArgKey EventParser::NameArg(JsonKey key) {
@@ -196,7 +210,7 @@ ArgKey EventParser::NameArg(JsonKey key) {
   return arg_of_key_[key] = store_.Key(arg_keys_.Path(key));
 }
 
-inline void EventParser::AddArg(ArgKey key, const JsonValue& value) {
+[[gnu::always_inline]] inline void EventParser::AddArg(ArgKey key, const JsonValue& value) {
   switch (value.type) {
     case JsonValue::Type::kNull:
       return;

@@ -99,7 +99,7 @@ void EventWriter::Write(const Event& event, const ArgList& args, JsonReader& jso
   }
 }
 
-void EventWriter::WriteSync(const Event& event, SliceEvent& slice) {
+[[gnu::always_inline]] inline void EventWriter::WriteSync(const Event& event, SliceEvent& slice) {
   const bool is_complete = event.phase == 'X';
   Label(event, slice);
   strays_.Observe(slice.time,
