@@ -29,11 +29,22 @@ void SliceMatcher::Match(Diagnostics& diagnostics) {
   RowGroups by_lane(offsets_.size(), lane_index_.size(),
                     [this](RowId marker) { return lanes_[marker].code(); });
   latest_of_name_.assign(name_index_.size(), kNone);
+  end_of_begin_.assign(offsets_.size(), kNone);
   std::vector<TimedRow> sorted;
   for (uint32_t lane = 0; lane < by_lane.size(); ++lane) {
     SortByTime(by_lane[lane], times_, sorted);
     MatchLane(sorted);
     MatchLeftovers(IsTrackLane(static_cast<uint32_t>(lane_index_[lane])), diagnostics);
+  }
+  const RowBatch markers(0, offsets_.size());
+  for (size_t first = 0; first < markers.size(); first += kBatchSize) {
+    CloseAll(markers.Slice(first, kBatchSize));
+  }
+}
+
+[[gnu::noinline]] void SliceMatcher::CloseAll(RowBatch markers) {
+  for (size_t i = 0; i < markers.size(); ++i) {
+    if (const RowId end = end_of_begin_[markers[i]]; end != kNone) Close(markers[i], end);
   }
 }
 
@@ -42,7 +53,7 @@ void SliceMatcher::MatchLane(std::span<const TimedRow> markers) {
     if (!slice_rows_[marker.row].is_null()) {
       Push(marker.row);
     } else if (const std::optional<RowId> begin = Pop(names_[marker.row])) {
-      Close(*begin, marker.row);
+      end_of_begin_[*begin] = marker.row;
     } else {
       stray_ends_.push_back(marker.row);
     }
@@ -83,7 +94,7 @@ void SliceMatcher::MatchLeftovers(bool is_track, Diagnostics& diagnostics) {
 
   while (const std::optional<RowId> begin = Pop(Cell::Null())) {
     if (const auto end = ends.find(key_of(*begin)); is_track && end != ends.end()) {
-      Close(*begin, end->second);
+      end_of_begin_[*begin] = end->second;
       ends.erase(end);
     } else {
       count(kUnfinishedSlice, *begin);

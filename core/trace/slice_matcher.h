@@ -51,6 +51,7 @@ class SliceMatcher {
   void Push(RowId begin);
   std::optional<RowId> Pop(Cell name);
   void MatchLeftovers(bool is_track, Diagnostics& diagnostics);
+  void CloseAll(RowBatch markers);
   void Close(RowId begin, RowId end);
 
   SliceRows& rows_;
@@ -65,6 +66,9 @@ class SliceMatcher {
   CellColumn cpu_clocks_;
   CellColumn arg_lists_;
   CellColumn offsets_;
+
+  // Slices are closed afterwards, in the order of their rows, which spares cache misses.
+  std::vector<RowId> end_of_begin_;
 
   // For the lane that is being matched.
   std::vector<Open> open_;

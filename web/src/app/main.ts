@@ -9,6 +9,7 @@ import type { LoadInput, LoadOptions, TracePivotElement } from '../widget/index.
 import '../widget/index.js';
 import { followAddress, linkTo } from './address.js';
 import { browserStorage } from './browser-storage.js';
+import { rehearseWhileIdle } from './rehearsal.js';
 import { servedFiles } from './served-files.js';
 import { switchThemeWith } from './theme-switch.js';
 
@@ -74,3 +75,4 @@ followAddress(widget, tell);
 takePageWideInput();
 openServedFiles().catch((thrown: unknown) => tell(asFailure(thrown).message));
 prestartWorker();
+rehearseWhileIdle();

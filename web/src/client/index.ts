@@ -2,7 +2,7 @@
 
 import type { DataSetInfo } from '../protocol/data-set.js';
 import { cancelled, FORWARDED_CALLS } from '../protocol/messages.js';
-import type { ForwardedCall, Request, SessionOptions, WorkerCalls } from '../protocol/messages.js';
+import type { ForwardedCall, SessionOptions, WorkerCalls } from '../protocol/messages.js';
 import type { ExportFormat } from '../protocol/results.js';
 import type { Session, Source } from '../protocol/session.js';
 import { sourceName } from '../protocol/sources.js';
@@ -16,26 +16,23 @@ export function preloadEngine(): void {
   compiledEngine().catch(() => {});
 }
 
-/** A page that is given its file at once has nothing to gain. */
-const WARM_UP_DELAY_MS = 250;
+const spareWorkers = new Set<Promise<StartedWorker>>();
 
-let spareWorker: Promise<StartedWorker> | undefined;
-
-/** Starts the first file's worker ahead of it, for a page that exists to open one. */
+/** Starts a file's worker ahead of it, for a page that exists to open one. */
 export function prestartWorker(): void {
-  if (spareWorker) return;
-  const spare = (spareWorker = startWorker());
-  spare.catch(() => (spareWorker = undefined));
-  const warmUp = async () => {
-    const [{ worker }, engine] = await Promise.all([spare, compiledEngine()]);
-    if (spareWorker === spare) worker.postMessage({ kind: 'warm-up', engine } satisfies Request);
-  };
-  setTimeout(() => void warmUp().catch(() => {}), WARM_UP_DELAY_MS);
+  const spare = startWorker();
+  spareWorkers.add(spare);
+  spare.catch(() => spareWorkers.delete(spare));
+}
+
+/** False once a file has taken it. */
+export function hasSpareWorker(): boolean {
+  return spareWorkers.size > 0;
 }
 
 function takeWorker(): Promise<StartedWorker> {
-  const worker = spareWorker ?? startWorker();
-  spareWorker = undefined;
+  const [worker = startWorker()] = spareWorkers;
+  spareWorkers.delete(worker);
   return worker;
 }
 

@@ -60,9 +60,7 @@ export interface ErrorData {
 
 export type Request =
   | { kind: 'call'; id: number; method: keyof WorkerCalls; args: unknown[] }
-  | { kind: 'abort'; id: number }
-  /** Has no reply, and any call ends it. */
-  | { kind: 'warm-up'; engine: WebAssembly.Module };
+  | { kind: 'abort'; id: number };
 
 export type Reply =
   /** The worker holds the lock, where there are locks, for as long as it lives. */

@@ -7,8 +7,7 @@ import type { Progress, Source } from '../protocol/session.js';
 import { browserPlatform } from './browser-platform.js';
 import type { EngineSession } from './engine-session.js';
 import { resolveSource } from './input/sources.js';
-import { openEngineSession, type Environment } from './open.js';
-import { warmUp } from './warm-up.js';
+import { openEngineSession } from './open.js';
 
 type Post = (reply: Reply, transfer?: Transferable[]) => void;
 type Call = (...args: unknown[]) => Promise<unknown>;
@@ -24,16 +23,10 @@ function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuf
   return found;
 }
 
-function environmentOf(module: WebAssembly.Module): Environment<Source> {
-  const engine = () => Promise.resolve(module);
-  return { platform: browserPlatform, engine, resolve: resolveSource };
-}
-
 export class Server {
   readonly #post: Post;
   readonly #running = new Map<number, AbortController>();
   readonly #exports = new Map<number, ReadableStreamDefaultReader<Uint8Array>>();
-  readonly #warmingUp = new AbortController();
   #session: EngineSession<Source> | undefined;
 
   constructor(post: Post) {
@@ -41,11 +34,6 @@ export class Server {
   }
 
   async receive(request: Request): Promise<void> {
-    if (request.kind === 'warm-up') {
-      // If it fails, so will the first file, and that is when to say so.
-      return warmUp(environmentOf(request.engine), this.#warmingUp.signal).catch(() => {});
-    }
-    this.#warmingUp.abort();
     const { id } = request;
     if (request.kind === 'abort') return this.#running.get(id)?.abort();
     const controller = new AbortController();
@@ -77,8 +65,9 @@ export class Server {
     const onProgress = (progress: Progress) => this.#post({ kind: 'progress', id, progress });
     return {
       open: async (module, sources, settings) => {
-        const options = { ...settings, onProgress };
-        this.#session = await openEngineSession(environmentOf(module), sources, options);
+        const engine = () => Promise.resolve(module);
+        const environment = { platform: browserPlatform, engine, resolve: resolveSource };
+        this.#session = await openEngineSession(environment, sources, { ...settings, onProgress });
         return this.#session.info;
       },
       openBaseline: (sources, settings) =>

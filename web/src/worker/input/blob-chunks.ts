@@ -3,7 +3,8 @@
 
 import type { Chunks } from './content.js';
 
-const BUFFER_BYTES = 2 ** 21;
+/** It stays in the second-level cache. Chosen on the benchmark's `open`. */
+const BUFFER_BYTES = 2 ** 19;
 
 const released = new WeakSet<Uint8Array>();
 
