@@ -27,14 +27,20 @@ class ShortNumbers {
   }
 
   // Accepts only what ParsePlainNumber() reads the same. Loads eight bytes whatever the length.
-  bool Read(std::string_view text, int64_t& digits) const {
-    if (text.size() < shortest_ || text.size() > 8) return false;
+  // `kHasMark` says whether the form has decimals.
+  template <bool kHasMark>
+  bool Read(const std::string_view& text, int64_t& digits) const {
+    const size_t size = text.size();
+    const size_t shortest = kHasMark ? shortest_ : 1;
+    if (size - shortest > 8 - shortest) return false;
     uint64_t word = LoadDigits(text.data());
-    const uint64_t leading_zero = (word & 0xFF) == 0 ? text.size() - shortest_ : 0;
-    word <<= 8 * (8 - text.size());
-    const uint64_t wrong_mark = (word & mark_mask_) ^ mark_;
-    word = (word & ~(mark_mask_ | whole_mask_)) | ((word & whole_mask_) << 8);
-    if ((leading_zero | wrong_mark | NonDigits(word)) != 0) return false;
+    uint64_t faults = (word & 0xFF) == 0 ? size - shortest : 0;  // A leading zero.
+    word <<= 8 * (8 - size);
+    if constexpr (kHasMark) {
+      faults |= (word & mark_mask_) ^ mark_;
+      word = (word & ~(mark_mask_ | whole_mask_)) | ((word & whole_mask_) << 8);
+    }
+    if ((faults | NonDigits(word)) != 0) return false;
     digits = static_cast<int64_t>(ValueOfEightDigits(word));
     return true;
   }

@@ -52,9 +52,13 @@ void SpeltColumn::Add(RowId row, std::string_view text, uint64_t offset) {
   if (!ShortNumbers::CanRead(number)) return 0;
   const ShortNumbers reader(number);
   size_t count = 0;
-  for (int64_t digits = 0; count < texts.size() && reader.Read(texts[count], digits); ++count) {
-    out[count] = Cell::Integer(digits);
-  }
+  const auto read_all = [&](auto has_mark) {
+    for (int64_t digits = 0; count < texts.size() && reader.Read<has_mark>(texts[count], digits);
+         ++count) {
+      out[count] = Cell::Integer(digits);
+    }
+  };
+  number.decimals == 0 ? read_all(std::false_type()) : read_all(std::true_type());
   // Only with three decimals does the evidence depend on the digits.
   Evidence evidence = 0;
   for (size_t i = 0; i < (number.decimals == 3 ? count : std::min<size_t>(count, 1)); ++i) {
@@ -94,18 +98,19 @@ void SpeltColumn::AddAll(RowId first_row, std::span<const std::string_view> text
 }
 
 void SpeltColumn::AddTexts(std::span<const std::string_view> texts) {
-  std::array<std::string_view, kMaxBatch> filled;
-  size_t count = 0;
-  for (const std::string_view text : texts) {
-    filled[count] = text;
-    count += text.empty() ? 0 : 1;
-  }
   std::array<Code, kMaxBatch + 1> codes{};
-  texts_.InternAll({filled.data(), count}, codes.data());
   std::array<Cell, kMaxBatch> cells;
-  for (size_t i = 0, next = 0; i < texts.size(); ++i) {
-    cells[i] = texts[i].empty() ? Cell::Null() : Cell::Integer(codes[next]);
-    next += texts[i].empty() ? 0 : 1;
+  if (std::ranges::none_of(texts, &std::string_view::empty)) {
+    texts_.InternAll(texts, codes.data());
+    for (size_t i = 0; i < texts.size(); ++i) cells[i] = Cell::Integer(codes[i]);
+  } else {
+    std::array<std::string_view, kMaxBatch> filled;
+    const auto end =
+        std::ranges::remove_copy_if(texts, filled.begin(), &std::string_view::empty).out;
+    texts_.InternAll({filled.begin(), end}, codes.data());
+    for (size_t i = 0, next = 0; i < texts.size(); ++i) {
+      if (!texts[i].empty()) cells[i] = Cell::Integer(codes[next++]);
+    }
   }
   cells_.AppendAll({cells.data(), texts.size()});
 }

@@ -41,6 +41,23 @@ uint64_t LoadWord(const uint8_t* bytes) {
   return word;
 }
 
+constexpr size_t kWidened = 8;
+
+// For widths that divide a word, one load serves several rows. `count` is a multiple of kWidened.
+template <uint32_t kWidth>
+void Widen(const uint8_t* bytes, uint64_t base, uint64_t mask, size_t count, Cell* out) {
+  constexpr uint32_t kInWord = sizeof(uint64_t) / kWidth;
+#pragma unroll 2
+  for (const Cell* end = out + count; out != end; out += kInWord, bytes += sizeof(uint64_t)) {
+    const uint64_t word = LoadWord(bytes);
+    const CellPair words = {word, word >> (8 * kWidth)};
+#pragma unroll
+    for (uint32_t i = 0; i < kInWord; i += 2) {
+      StorePair(((words >> (8 * kWidth * i)) & mask) + base, out + i);
+    }
+  }
+}
+
 struct Extent {
   int64_t smallest = 0;
   int64_t largest = 0;
@@ -160,6 +177,10 @@ void CellColumn::Chunk::Unpack(uint32_t first, size_t count, Cell* out) const {
   }
   const Packing packed = packing();
   const uint8_t* from = &bytes[size_t{first} * width];
+  if (!has_nulls && count % kWidened == 0) {
+    if (width == 1) return Widen<1>(from, base, mask, count, out);
+    if (width == 2) return Widen<2>(from, base, mask, count, out);
+  }
   const size_t step = width;
   const auto next_distances = [&from, step, mask = packed.mask] {
     const CellPair words = {LoadWord(from), LoadWord(from + step)};

@@ -20,7 +20,15 @@ uint64_t Mix(uint64_t word, uint64_t factor = 0x9E3779B97F4A7C15) {
   return word ^ (word >> 32);
 }
 
-// A text that is shorter than eight, padded with zeros.
+// Wasm has no prefetch. But loads that nothing waits for overlap, and so do their cache misses.
+void Prefetch(const void* byte) {
+  [[maybe_unused]] const char unused = *static_cast<const volatile char*>(byte);
+}
+
+// The room for an entry and its text, in entries of eight bytes.
+size_t EntriesFor(size_t text_size) { return 1 + ((std::max<size_t>(text_size, 1) + 7) / 8); }
+
+// A text of at most eight bytes, padded with zeros.
 uint64_t LoadShort(const char* bytes, size_t size) {
   if (size >= 4) {
     return Load<uint32_t>(bytes) | (Load<uint32_t>(bytes + size - 4) << (8 * (size - 4)));
@@ -38,12 +46,12 @@ class StringPool::Key {
  public:
   Key() = default;
   [[gnu::always_inline]] explicit Key(std::string_view text) : text_(text) {
-    if (text.size() < 8) {
-      const uint64_t word = LoadShort(text.data(), text.size());
-      words_ = {word, word, word, word};
-    } else {
-      words_ = WordsAt(text.data(), text.size() - 8);
+    if (text.size() <= 8) {
+      words_[0] = LoadShort(text.data(), text.size());
+      hash_ = static_cast<uint32_t>(Mix(Mix(words_[0] + text.size())));
+      return;
     }
+    words_ = WordsAt(text.data(), text.size() - 8);
     uint64_t state = Mix(words_[0] + text.size()) + Mix(words_[1], 0xD6E8FEB86659FD93) +
                      Mix(words_[2], 0xBF58476D1CE4E5B9) + Mix(words_[3], 0x94D049BB133111EB);
     for (size_t i = kRestStart; i + 8 < text.size(); i += 8) state = Mix(state ^ Load(&text[i]));
@@ -57,7 +65,8 @@ class StringPool::Key {
     const size_t size = text_.size();
     if (entry.size != size) return false;
     const char* stored = entry.text().data();
-    const Words other = WordsAt(stored, std::max<size_t>(size, 8) - 8);
+    if (size <= 8) return Load(stored) == words_[0];
+    const Words other = WordsAt(stored, size - 8);
     uint64_t difference = (other[0] ^ words_[0]) | (other[1] ^ words_[1]) | (other[2] ^ words_[2]) |
                           (other[3] ^ words_[3]);
 #pragma clang loop vectorize(disable) unroll(disable)
@@ -105,13 +114,12 @@ void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes)
   }
 }
 
-// A look-up is two loads, of which the second waits for the first, and Wasm cannot prefetch. So
+// A look-up is two loads, of which the second waits for the first. So
 // each load is made for many texts in a loop of its own, in which the cache misses overlap.
 void StringPool::InternInStages(std::span<const std::string_view> texts, Code* codes) {
   constexpr size_t kGroup = 64;
   std::array<Key, kGroup> keys;
   std::array<Slot, kGroup> slots;
-  std::array<char, kGroup> ends{};
   for (size_t first = 0; first < texts.size(); first += kGroup, codes += kGroup) {
     const auto group = texts.subspan(first, std::min(kGroup, texts.size() - first));
     const Slot* table = slots_.data();
@@ -128,13 +136,10 @@ void StringPool::InternInStages(std::span<const std::string_view> texts, Code* c
       const Entry* entry = slots[i].entry;
       if (entry == nullptr) continue;
       codes[i] = entry->code;
-      // The text may reach into the next cache line.
-      ends[i] = entry->size == 0 ? '\0' : entry->text().back();
+      Prefetch(entry + EntriesFor(entry->size) - 1);  // It may reach into the next cache line.
     }
     for (size_t i = 0; i < group.size(); ++i) {
-      const bool is_known = slots[i].entry != nullptr && keys[i].Matches(*slots[i].entry) &&
-                            (group[i].empty() || ends[i] == group[i].back());
-      if (!is_known) [[unlikely]] {
+      if (slots[i].entry == nullptr || !keys[i].Matches(*slots[i].entry)) [[unlikely]] {
         codes[i] = Intern(group[i]);
       }
     }
@@ -147,7 +152,8 @@ std::optional<Code> StringPool::Find(std::string_view text) const {
 }
 
 [[gnu::noinline]] Code StringPool::Add(const char* bytes, size_t length, uint32_t hash) {
-  if (entries_.size() * 2 >= slots_.size()) {
+  // A collision is a mispredicted branch. While the table is small, room to avoid them is cheap.
+  if (entries_.size() * (size() < kTextsThatMissTheCache ? 4 : 2) >= slots_.size()) {
     std::vector<Slot> grown(slots_.size() * 2);
     for (const Slot slot : slots_) {
       if (slot.entry != nullptr) Place(slot, grown);
@@ -160,8 +166,8 @@ std::optional<Code> StringPool::Find(std::string_view text) const {
 }
 
 const StringPool::Entry* StringPool::Store(std::string_view text) {
-  const size_t length =
-      1 + ((std::max<size_t>(text.size(), 1) + sizeof(Entry) - 1) / sizeof(Entry));
+  static_assert(sizeof(Entry) == 8);
+  const size_t length = EntriesFor(text.size());
   if (unused_.size() < length) {
     // Blocks start small, because a wide table has thousands of pools.
     const size_t usual = size_t{32} << std::min<size_t>(blocks_.size(), 10);

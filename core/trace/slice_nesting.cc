@@ -20,46 +20,51 @@ class SliceNesting::Sweep {
       : rows_(rows), links_(links), self_times_(self_times) {}
 
   [[gnu::noinline]] void Add(std::span<const TimedRow> slices) {
-    for (const auto& [start, end, row] : slices) {
+    if (open_.size() <= depth_ + slices.size()) open_.resize(depth_ + slices.size() + 1);
+    Open* top = &open_[depth_];
+    for (const TimedRow& slice : slices) {
+      const auto [start, end, row] = slice;
       // What this one outlasts is done with: it starts later, so it holds all that they still
       // could.
-      while (!open_.empty() && open_.back().end < end) Close();
-      if (!open_.empty())
-        links_[row].previous_sibling = std::exchange(open_.back().last_child, row);
-      if (start == end && rows_.is_instant(row)) continue;
-      if (!open_.empty()) {
-        Open& parent = open_.back();
-        parent.self_time -= end - std::max(start, parent.covered_until);
-        parent.covered_until = end;
+      for (; top->end < end; --top) Close(*top);
+      const RowId previous_sibling = std::exchange(top->links.last_child, row);
+      if (start == end && rows_.is_instant(row)) {
+        links_[row].previous_sibling = previous_sibling;
+        continue;
       }
-      open_.emplace_back(row, kNoRow, end, start, end - start);
+      top->covered += end - std::max(start, top->covered_until);
+      top->covered_until = end;
+      *++top = {row, {kNoRow, previous_sibling}, start, end, start, 0};
     }
+    depth_ = static_cast<size_t>(top - open_.data());
   }
 
   void EndLane() {
-    while (!open_.empty()) Close();
+    for (; depth_ > 0; --depth_) Close(open_[depth_]);
+    open_[0] = {};
   }
 
  private:
   struct Open {
-    RowId row;
-    RowId last_child;
-    int64_t end;
-    int64_t covered_until;  // By its children so far.
-    int64_t self_time;
+    RowId row = kNoRow;
+    Links links;
+    int64_t start = 0;
+    int64_t end = INT64_MAX;
+    int64_t covered_until = INT64_MIN;  // By its children so far.
+    int64_t covered = 0;
   };
 
-  void Close() {
-    const Open& slice = open_.back();
-    self_times_[slice.row] = Cell::Integer(slice.self_time);
-    links_[slice.row].last_child = slice.last_child;
-    open_.pop_back();
+  void Close(const Open& slice) {
+    self_times_[slice.row] = Cell::Integer(slice.end - slice.start - slice.covered);
+    links_[slice.row] = slice.links;
   }
 
   const SliceRows& rows_;
   Links* links_;
   Cell* self_times_;
-  std::vector<Open> open_;
+  // The first stands for the lane, and is never closed.
+  std::vector<Open> open_ = std::vector<Open>(1);
+  size_t depth_ = 0;
 };
 
 RowGroups SliceNesting::GroupByLane() const {

@@ -1,10 +1,11 @@
 #include "core/query/charts/series.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
+#include <numeric>
 #include <utility>
 
+#include "core/query/charts/buckets.h"
 #include "core/query/charts/chart_value.h"
 #include "core/query/output/page.h"
 #include "core/query/pivot/key_paths.h"
@@ -117,41 +118,44 @@ class BucketedGroups final : public GroupSource {
   }
 
   // Turns the atom of each row that lies inside one bucket into its state, and lists the others.
-  // The bucket is guessed by a multiplication, and a row for which that is wrong is listed too.
+  // A row whose bucket is guessed wrong is listed too.
   [[gnu::noinline]] size_t PlaceWholeRows(const RowTimes& times, std::span<AtomId> atoms,
                                           uint32_t* others) const {
-    const int64_t* edges = edges_.data();
+    const int64_t* ends = edges_.data() + 1;
     const AtomId* classes = class_of_atom_.data();
     const AtomId class_count = class_count_;
-    const auto origin = static_cast<uint64_t>(edges_.front());
-    const uint64_t length = static_cast<uint64_t>(edges_.back()) - origin;
-    const int shift = std::max(static_cast<int>(std::bit_width(length)) - 24, 0);
-    const uint64_t scale = (uint64_t{pieces_.size()} << 40) / ((length >> shift) + 1);
-    // No row reads as it would inside its bucket, if the formula asks how long that is.
-    const uint64_t reach = reads_range_length_ ? 0 : length;
-    size_t count = 0;
+    const BucketGuesser guesser = guesser_;
+    const Cell* starts = times.starts();
+    const Cell* durations = times.durations();
+    uint32_t* next_other = others;
     for (uint32_t i = 0; i < atoms.size(); ++i) {
-      const uint64_t offset = static_cast<uint64_t>(times.start(i)) - origin;
-      const auto bucket = static_cast<uint32_t>(((offset >> shift) * scale) >> 40);
-      if (offset < reach && times.IsWhollyIn(i, {edges[bucket], edges[bucket + 1]})) [[likely]] {
-        atoms[i] = (bucket * class_count) + classes[atoms[i]];
-      } else {
-        others[count++] = i;
+      const int64_t start = starts[i].integer();
+      if (guesser.Covers(start)) [[likely]] {
+        const uint32_t bucket = guesser.AtOrBefore(start);
+        if (std::max<int64_t>(durations[i].integer(), 1) <= ends[bucket] - start) [[likely]] {
+          atoms[i] = (bucket * class_count) + classes[atoms[i]];
+          continue;
+        }
       }
+      *next_other++ = i;
     }
-    return count;
+    return static_cast<size_t>(next_other - others);
   }
 
-  // Notes a row as a piece of each bucket that it touches, and returns how many those are.
-  size_t NotePieces(RowId row, AtomId atom, TimeRange time) {
-    const auto next_edge = std::upper_bound(edges_.begin() + 1, edges_.end() - 1, time.start);
-    const auto first = static_cast<size_t>(next_edge - edges_.begin()) - 1;
-    size_t bucket = first;
-    do {
-      pieces_[bucket].rows.push_back(row);
-      pieces_[bucket].states.push_back(StateOf(bucket, class_of_atom_[atom]));
-    } while (++bucket < pieces_.size() && edges_[bucket] < time.end);
-    return bucket - first;
+  // Notes each of these rows as a piece of every bucket that it touches.
+  [[gnu::noinline]] void NotePieces(RowBatch batch, const RowTimes& times,
+                                    std::span<const uint32_t> places, AtomId* atoms) {
+    for (const uint32_t i : places) {
+      const AtomId of_class = class_of_atom_[std::exchange(atoms[i], unused_state())];
+      if (!times.IsIn(i, {edges_.front(), edges_.back()})) continue;
+      size_t bucket = guesser_.AtOrBefore(std::max(times.start(i), edges_.front()));
+      while (edges_[bucket + 1] <= times.start(i)) ++bucket;
+      do {
+        pieces_[bucket].rows.push_back(batch[i]);
+        pieces_[bucket].states.push_back(StateOf(bucket, of_class));
+        ++piece_count_;
+      } while (++bucket < pieces_.size() && edges_[bucket] < times.end(i));
+    }
   }
 
   // A row inside one bucket needs no clipping, so all such rows are read in one straight pass.
@@ -159,18 +163,17 @@ class BucketedGroups final : public GroupSource {
     const Grouping& grouping = tree_.main();
     const RowBatch rows = grouping.selection()->rows();
     std::vector<uint32_t> others(tuning_.batch_size);
-    size_t piece_count = 0;
+    std::iota(others.begin(), others.end(), 0);
+    piece_count_ = 0;
     for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
       const RowBatch batch = rows.Slice(first, tuning_.batch_size);
       const RowTimes times(*grouping.selection()->spec().table, batch);
       std::vector<AtomId> states = grouping.AtomsOf(batch);
-      const size_t other_count = PlaceWholeRows(times, states, others.data());
-      for (const uint32_t i : std::span(others).first(other_count)) {
-        const AtomId atom = std::exchange(states[i], unused_state());
-        if (!times.IsIn(i, {edges_.front(), edges_.back()})) continue;
-        piece_count += NotePieces(batch[i], atom, {times.start(i), times.end(i)});
-      }
-      if (piece_count > kMaxPieces) {
+      // A formula that asks how long its bucket is must read every row as a piece of that.
+      const size_t other_count =
+          reads_range_length_ ? batch.size() : PlaceWholeRows(times, states, others.data());
+      NotePieces(batch, times, std::span(others).first(other_count), states.data());
+      if (piece_count_ > kMaxPieces) {
         co_return Fail(ErrorCode::kLimit, "The chart passes the limit of ", kMaxPieces,
                        " pieces of rows that span several buckets. Filter the rows.");
       }
@@ -196,26 +199,18 @@ class BucketedGroups final : public GroupSource {
 
   const GroupTree& tree_;
   const std::vector<int64_t>& edges_;
+  BucketGuesser guesser_{edges_};
   Tuning tuning_;
   std::map<GroupPart, std::vector<AtomId>> classes_of_;
   std::vector<AtomId> class_of_atom_;
   AtomId class_count_ = 1;
   bool reads_range_length_ = false;
   std::vector<Pieces> pieces_;  // By bucket.
+  size_t piece_count_ = 0;
   RowCounts rows_in_state_;
   std::vector<Accumulated> accumulated_;
   size_t bucket_ = 0;
 };
-
-std::vector<int64_t> EdgesOf(TimeRange window, uint32_t wanted) {
-  const int64_t length = window.end - window.start;
-  const int64_t count = std::min<int64_t>(std::clamp(wanted, 1U, kMaxBuckets), length);
-  std::vector<int64_t> edges;
-  for (int64_t i = 0; i <= count; ++i) {
-    edges.push_back(window.start + (length / count * i) + (length % count * i / count));
-  }
-  return edges;
-}
 
 }  // namespace
 
@@ -233,7 +228,7 @@ Steps ComputeSeries(Pivot& pivot, SeriesRequest request, SeriesResult& out) {
   out = {.label = value.info.label,
          .type = value.expr->type(),
          .stacked = IsAdditive(*value.expr) && !overlaps && !Uses(*value.expr, Op::kSelf),
-         .edges = EdgesOf(chart.window, request.buckets),
+         .edges = EdgesOf(chart.window, std::min(request.buckets, kMaxBuckets)),
          .groups = std::vector<Series>(chart.top_groups.size()),
          .total = {.label = "Total"}};
 

@@ -1,6 +1,8 @@
 #include "core/query/formula/evaluator.h"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "core/query/formula/number_kernels.h"
@@ -70,15 +72,22 @@ bool IsSmallConstant(const Expr& expr) {
 }
 
 Vector Test(Op op, Vector values) {
-  Vector out(values.size(), false);
-  for (size_t i = 0; i < out.size(); ++i) {
-    if (op == Op::kIsNull) {
-      out[i] = Cell::Boolean(values[i].is_null());
-    } else if (!values[i].is_null()) {
-      out[i] = Cell::Boolean(!values[i].is_true());
-    }
+  Vector out = Vector::Unfilled(values.size(), false);
+  const std::span<const Cell> cells(values.data(), values.size());
+  if (op == Op::kIsNull) {
+    std::ranges::transform(cells, out.data(),
+                           [](Cell cell) { return Cell::Boolean(cell.is_null()); });
+  } else {
+    std::ranges::transform(cells, out.data(), [](Cell cell) {
+      return cell.is_null() ? cell : Cell::Boolean(!cell.is_true());
+    });
   }
   return out;
+}
+
+void KeepWhere(const Vector& condition, Vector& values) {
+  std::transform(values.data(), values.data() + values.size(), condition.data(), values.data(),
+                 [](Cell value, Cell holds) { return holds.is_true() ? value : Cell::Null(); });
 }
 
 }  // namespace
@@ -101,9 +110,7 @@ Vector Evaluate(const ExprPtr& expr, const Domain& domain) {
       if (expr->type().is_real) inputs[0].ConvertToReal();
       return std::move(inputs[0]);
     case Op::kWhere:
-      for (size_t i = 0; i < inputs[0].size(); ++i) {
-        inputs[0][i] = inputs[1][i].is_true() ? inputs[0][i] : Cell::Null();
-      }
+      KeepWhere(inputs[1], inputs[0]);
       return std::move(inputs[0]);
     case Op::kNot:
     case Op::kIsNull:

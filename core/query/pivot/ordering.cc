@@ -1,6 +1,8 @@
 #include "core/query/pivot/ordering.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -14,6 +16,7 @@ namespace {
 constexpr uint32_t kShortStretch = 512;
 // A radix sort needs room for a copy.
 constexpr uint32_t kMostForRadixSort = 1 << 22;
+constexpr uint32_t kDigitMask = (1U << 11) - 1;
 
 // The place of each of `codes` when their texts are sorted.
 std::vector<uint32_t> RankTexts(const KeyIndex& codes, const StringPool& texts) {
@@ -135,8 +138,6 @@ bool Ordering::BreakTie(uint32_t a, uint32_t b) const {
 }
 
 void Ordering::SortByFirstKey(std::span<Entry> entries) {
-  constexpr int kDigitBits = 11;
-  constexpr uint32_t kDigitMask = (1U << kDigitBits) - 1;
   uint64_t varying = 0;
   for (const Entry& entry : entries) varying |= entry.first_key ^ entries.front().first_key;
   std::vector<Entry> spare(entries.size());
@@ -145,15 +146,20 @@ void Ordering::SortByFirstKey(std::span<Entry> entries) {
   for (; varying != 0; std::swap(from, to)) {
     const int shift = std::countr_zero(varying);
     varying &= ~(uint64_t{kDigitMask} << shift);
-    const auto digit_of = [shift](const Entry& entry) {
-      return static_cast<uint32_t>(entry.first_key >> shift) & kDigitMask;
-    };
-    std::vector<uint32_t> next(kDigitMask + 1);
-    for (const Entry& entry : from) ++next[digit_of(entry)];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-    for (const Entry& entry : from) to[next[digit_of(entry)]++] = entry;
+    SortByDigit(from, shift, to.data());
   }
   if (from.data() != entries.data()) std::ranges::copy(from, entries.begin());
+}
+
+[[gnu::noinline]] void Ordering::SortByDigit(std::span<const Entry> entries, int shift,
+                                             Entry* out) {
+  const auto digit_of = [shift](const Entry& entry) {
+    return static_cast<uint32_t>(entry.first_key >> shift) & kDigitMask;
+  };
+  std::array<uint32_t, kDigitMask + 1> next{};
+  for (const Entry& entry : entries) ++next[digit_of(entry)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  for (const Entry& entry : entries) out[next[digit_of(entry)]++] = entry;
 }
 
 void Ordering::SortRun(uint32_t begin, uint32_t end) {

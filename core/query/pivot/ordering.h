@@ -60,6 +60,7 @@ class Ordering {
 
   void AddFirstKey(const Vector& values);
   static void SortByFirstKey(std::span<Entry> entries);
+  static void SortByDigit(std::span<const Entry> entries, int shift, Entry* out);
   [[nodiscard]] bool BreakTie(uint32_t a, uint32_t b) const;
 
   std::vector<SortKey> keys_;

@@ -52,6 +52,9 @@ class RowTimes {
  public:
   RowTimes(const Table& table, RowBatch rows);
 
+  [[nodiscard]] const Cell* starts() const { return starts_.data(); }
+  [[nodiscard]] const Cell* durations() const { return durations_.data(); }
+
   [[nodiscard]] bool has_time(size_t index) const { return !starts_[index].is_null(); }
   [[nodiscard]] int64_t start(size_t index) const { return starts_[index].integer(); }
   // The start, for an instant.
