@@ -2,7 +2,7 @@
 
 import type { DataSetInfo } from '../protocol/data-set.js';
 import { cancelled, FORWARDED_CALLS } from '../protocol/messages.js';
-import type { ForwardedCall, SessionOptions, WorkerCalls } from '../protocol/messages.js';
+import type { ForwardedCall, Request, SessionOptions, WorkerCalls } from '../protocol/messages.js';
 import type { ExportFormat } from '../protocol/results.js';
 import type { Session, Source } from '../protocol/session.js';
 import { sourceName } from '../protocol/sources.js';
@@ -23,6 +23,12 @@ export function prestartWorker(): void {
   const spare = startWorker();
   spareWorkers.add(spare);
   spare.catch(() => spareWorkers.delete(spare));
+  Promise.all([spare, compiledEngine()]).then(
+    ([{ worker }, engine]) => {
+      if (spareWorkers.has(spare)) worker.postMessage({ kind: 'prepare', engine } satisfies Request);
+    },
+    () => {},
+  );
 }
 
 /** False once a file has taken it. */

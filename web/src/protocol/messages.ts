@@ -60,7 +60,9 @@ export interface ErrorData {
 
 export type Request =
   | { kind: 'call'; id: number; method: keyof WorkerCalls; args: unknown[] }
-  | { kind: 'abort'; id: number };
+  | { kind: 'abort'; id: number }
+  /** Starts the engine ahead of `open`, which reports any failure. */
+  | { kind: 'prepare'; engine: WebAssembly.Module };
 
 export type Reply =
   /** The worker holds the lock, where there are locks, for as long as it lives. */

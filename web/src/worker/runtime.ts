@@ -92,6 +92,14 @@ function instantiate(engine: WebAssembly.Module): Promise<MainModule> {
   });
 }
 
+let prepared: Promise<MainModule> | undefined;
+
+/** Does ahead of time most of what the next startRuntime() would. */
+export function prepareRuntime(engine: WebAssembly.Module): void {
+  prepared = instantiate(engine);
+  prepared.catch(() => {});
+}
+
 export async function startRuntime(
   engine: WebAssembly.Module,
   platform: Platform,
@@ -100,7 +108,9 @@ export async function startRuntime(
   if (memoryBudget !== undefined && !(memoryBudget > 0)) {
     throw new TracepivotError('input', 'The memory budget must be a positive number of bytes.');
   }
-  const wasm = await instantiate(engine).catch((thrown: unknown) => {
+  const starting = prepared ?? instantiate(engine);
+  prepared = undefined;
+  const wasm = await starting.catch((thrown: unknown) => {
     throw new TracepivotError('internal', `The engine cannot start: ${messageOf(thrown)}`);
   });
   wasm.connect(hostFor(platform));

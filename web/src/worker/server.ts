@@ -8,6 +8,7 @@ import { browserPlatform } from './browser-platform.js';
 import type { EngineSession } from './engine-session.js';
 import { resolveSource } from './input/sources.js';
 import { openEngineSession } from './open.js';
+import { prepareRuntime } from './runtime.js';
 
 type Post = (reply: Reply, transfer?: Transferable[]) => void;
 type Call = (...args: unknown[]) => Promise<unknown>;
@@ -34,6 +35,7 @@ export class Server {
   }
 
   async receive(request: Request): Promise<void> {
+    if (request.kind === 'prepare') return prepareRuntime(request.engine);
     const { id } = request;
     if (request.kind === 'abort') return this.#running.get(id)?.abort();
     const controller = new AbortController();
