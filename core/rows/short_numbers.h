@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/rows/number_spelling.h"
@@ -26,8 +27,23 @@ class ShortNumbers {
     whole_mask_ = (uint64_t{1} << mark_shift) - 1;
   }
 
-  // Accepts only what ParsePlainNumber() reads the same. Loads eight bytes whatever the length.
-  // `kHasMark` says whether the form has decimals.
+  // Reads texts for as long as ParsePlainNumber() would read them the same, and returns how many.
+  // Loads eight bytes from each, whatever its length.
+  size_t ReadAll(std::span<const std::string_view> texts, Cell* digits) const {
+    return mark_mask_ == 0 ? ReadAll<false>(texts, digits) : ReadAll<true>(texts, digits);
+  }
+
+ private:
+  template <bool kHasMark>
+  size_t ReadAll(std::span<const std::string_view> texts, Cell* out) const {
+    size_t count = 0;
+    for (int64_t digits = 0; count < texts.size() && Read<kHasMark>(texts[count], digits);
+         ++count) {
+      out[count] = Cell::Integer(digits);
+    }
+    return count;
+  }
+
   template <bool kHasMark>
   bool Read(const std::string_view& text, int64_t& digits) const {
     const size_t size = text.size();
@@ -45,7 +61,6 @@ class ShortNumbers {
     return true;
   }
 
- private:
   size_t shortest_ = 1;
   uint64_t mark_ = 0;
   uint64_t mark_mask_ = 0;

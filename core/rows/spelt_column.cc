@@ -50,15 +50,7 @@ void SpeltColumn::Add(RowId row, std::string_view text, uint64_t offset) {
                                                        Cell* out) {
   PlainNumber number = form_.NumberIn(Cell::Integer(0));
   if (!ShortNumbers::CanRead(number)) return 0;
-  const ShortNumbers reader(number);
-  size_t count = 0;
-  const auto read_all = [&](auto has_mark) {
-    for (int64_t digits = 0; count < texts.size() && reader.Read<has_mark>(texts[count], digits);
-         ++count) {
-      out[count] = Cell::Integer(digits);
-    }
-  };
-  number.decimals == 0 ? read_all(std::false_type()) : read_all(std::true_type());
+  const size_t count = ShortNumbers(number).ReadAll(texts, out);
   // Only with three decimals does the evidence depend on the digits.
   Evidence evidence = 0;
   for (size_t i = 0; i < (number.decimals == 3 ? count : std::min<size_t>(count, 1)); ++i) {

@@ -149,10 +149,10 @@ TEST(ShortNumbers, AgreeWithTheGeneralParser) {
     const bool has_form = ParsePlainNumber(text, general) && text.size() <= 8 && text[0] != '-' &&
                           general.exponent_style == 0 && general.decimals == like.decimals &&
                           (like.decimals == 0 || general.has_comma == like.has_comma);
-    int64_t digits = 0;
-    ASSERT_EQ(ShortNumbers(like).Read(text, digits), has_form) << text;
+    Cell digits;
+    ASSERT_EQ(ShortNumbers(like).ReadAll({&text, 1}, &digits) == 1, has_form) << text;
     if (!has_form) continue;
-    ASSERT_EQ(digits, general.digits) << text;
+    ASSERT_EQ(digits.integer(), general.digits) << text;
     ++accepted;
   }
   EXPECT_GT(accepted, 1000);
