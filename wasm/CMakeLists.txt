@@ -17,6 +17,9 @@ target_link_options(
   # function that runs once.
   "$<$<NOT:$<BOOL:${TRACEPIVOT_QUICK_LINK}>>:-sBINARYEN_EXTRA_PASSES=-Oz,--one-caller-inline-max-function-size=60>"
   --no-entry
+  # Functions keep their names until the end, and in that order they compress better. The map
+  # is not shipped, and writing it warns of "no output file".
+  --emit-symbol-map
   --emit-tsd=tracepivot.d.ts
   -sMODULARIZE
   -sEXPORT_ES6

@@ -280,7 +280,10 @@ Result<ExprPtr> Binder::BindDefinition(const Composition& composition, Context c
 }
 
 Result<ExprPtr> Binder::BindDependency(const Dependency& dependency, Context context) {
-  if (++nodes_ > kMaxExpandedNodes) return Fail(ErrorCode::kLimit, "It has too many dependencies.");
+  if (++nodes_ > kMaxExpandedNodes) {
+    return Fail(ErrorCode::kLimit, "With the columns that it depends on, it passes the limit of ",
+                kMaxExpandedNodes, " terms.");
+  }
   const Syntax name{.text = dependency.column, .variant = dependency.variant};
   TP_ASSIGN_OR_RETURN(ColumnChoice choice, ResolveName(name, context));
   choice.aggregation = dependency.aggregation;

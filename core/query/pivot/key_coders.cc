@@ -52,7 +52,7 @@ void ValueCoder::Code(std::span<const Cell> values, uint32_t* ids) {
 bool ValueCoder::CodeAsThemselves(std::span<const Cell> values, uint32_t* ids) {
   const uint64_t last_id = uint64_t{size()} - 1;
   uint64_t signs = 0;
-#pragma clang loop vectorize_width(4) interleave_count(2)
+#pragma clang loop interleave_count(4)
   for (size_t i = 0; i < values.size(); ++i) {
     const auto value = static_cast<uint64_t>(values[i].integer());
     signs |= value | (last_id - value);
