@@ -59,8 +59,8 @@ class JsonKeys {
     }
 
     std::array<char, kCapacity> bytes{};
-    uint32_t head_bits =
-        ~0U;  // One for each of its bytes in the first block. This matches nothing.
+    // One for each of its bytes in the first block. With more than a block has, it matches nothing.
+    uint32_t head_bits = ~0U;
     uint32_t length = 0;
     JsonKey key = kEnd;
   };

@@ -255,7 +255,8 @@ void CellColumn::Resize(RowId rows) {
     SealTail();
   }
   tail_.clear();
-  for (unused_rows_ = 0; rows_in_chunks() < rows;) chunks_.push_back(NullChunk());
+  // If memory runs out midway, the column has grown by nulls, but not past `rows`.
+  for (; rows_in_chunks() < rows; unused_rows_ = 0) chunks_.push_back(NullChunk());
   unused_rows_ = rows_in_chunks() - rows;
 }
 

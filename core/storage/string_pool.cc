@@ -114,8 +114,8 @@ void StringPool::InternAll(std::span<const std::string_view> texts, Code* codes)
   }
 }
 
-// A look-up is two loads, of which the second waits for the first. So
-// each load is made for many texts in a loop of its own, in which the cache misses overlap.
+// A look-up is two loads, of which the second waits for the first. So each load is made for many
+// texts in a loop of its own, in which the cache misses overlap.
 void StringPool::InternInStages(std::span<const std::string_view> texts, Code* codes) {
   constexpr size_t kGroup = 64;
   std::array<Key, kGroup> keys;

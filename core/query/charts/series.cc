@@ -118,7 +118,6 @@ class BucketedGroups final : public GroupSource {
   }
 
   // Turns the atom of each row that lies inside one bucket into its state, and lists the others.
-  // A row whose bucket is guessed wrong is listed too.
   [[gnu::noinline]] size_t PlaceWholeRows(const RowTimes& times, std::span<AtomId> atoms,
                                           uint32_t* others) const {
     const int64_t* ends = edges_.data() + 1;
@@ -131,7 +130,8 @@ class BucketedGroups final : public GroupSource {
     for (uint32_t i = 0; i < atoms.size(); ++i) {
       const int64_t start = starts[i].integer();
       if (guesser.Covers(start)) [[likely]] {
-        const uint32_t bucket = guesser.AtOrBefore(start);
+        uint32_t bucket = guesser.AtOrBefore(start);
+        bucket += ends[bucket] <= start ? 1 : 0;
         if (std::max<int64_t>(durations[i].integer(), 1) <= ends[bucket] - start) [[likely]] {
           atoms[i] = (bucket * class_count) + classes[atoms[i]];
           continue;
@@ -163,7 +163,7 @@ class BucketedGroups final : public GroupSource {
     const Grouping& grouping = tree_.main();
     const RowBatch rows = grouping.selection()->rows();
     std::vector<uint32_t> others(tuning_.batch_size);
-    std::iota(others.begin(), others.end(), 0);
+    std::iota(others.begin(), others.end(), 0);  // All the rows, until some are placed.
     piece_count_ = 0;
     for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
       const RowBatch batch = rows.Slice(first, tuning_.batch_size);

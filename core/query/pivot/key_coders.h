@@ -1,5 +1,5 @@
-// Number distinct keys densely, in order of first appearance: through an array while the keys are
-// small, and otherwise a hash table.
+// Number distinct keys densely, in order of first appearance. Keys that come as 0, 1, 2... are
+// their own numbers. Other small keys go through an array, and the rest through a hash table.
 
 #pragma once
 

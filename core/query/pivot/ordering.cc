@@ -164,7 +164,7 @@ void Ordering::SortByFirstKey(std::span<Entry> entries) {
 
 void Ordering::SortRun(uint32_t begin, uint32_t end) {
   Entry* const entries = entries_.data();
-  if (!tuning_.direct_arrays || end - begin <= kShortStretch || end - begin > kMostForRadixSort) {
+  if (!tuning_.partial_sort || end - begin <= kShortStretch || end - begin > kMostForRadixSort) {
     return std::sort(entries + begin, entries + end, Before{this});
   }
   SortByFirstKey({entries + begin, entries + end});

@@ -73,6 +73,5 @@ byId('sample').addEventListener('click', () => open('./sample-trace.json.gz'));
 switchThemeWith(byId('theme'), widget);
 followAddress(widget, tell);
 takePageWideInput();
-openServedFiles().catch((thrown: unknown) => tell(asFailure(thrown).message));
 prestartWorker();
-rehearseWhileIdle();
+openServedFiles().then(rehearseWhileIdle, (thrown: unknown) => tell(asFailure(thrown).message));
