@@ -22,6 +22,14 @@ ExprPtr DigitsOf(const Expr& input) {
   return std::make_shared<const Expr>(std::move(digits));
 }
 
+std::unique_ptr<Accumulator> MakeAccumulator(const AccumulatorShape& shape) {
+  using enum AggregateOp;
+  const AggregateOp op = shape.aggregate.aggregate;
+  if (op >= kDistinct) return MakeCollectingAccumulator(shape);
+  const bool picks = op == kMin || op == kMax || op == kUnique;
+  return picks ? MakePickingAccumulator(shape) : MakeSummingAccumulator(shape);
+}
+
 bool GainsFromDigits(AggregateOp op) {
   return op == AggregateOp::kSum || op == AggregateOp::kAvg || op == AggregateOp::kPercentile;
 }
@@ -61,8 +69,6 @@ void Accumulation::Include(const ExprPtr& aggregate) {
 }
 
 void Accumulation::Start(const ExprPtr& aggregate, bool real_input) {
-  const auto make = aggregate->aggregate >= AggregateOp::kDistinct ? MakeCollectingAccumulator
-                                                                   : MakeMergingAccumulator;
   AccumulatorShape shape{*aggregate, real_input, std::nullopt, *rows_, tuning_};
   std::vector<ExprPtr> inputs = aggregate->args;
   if (const Decimals* decimals =
@@ -71,7 +77,7 @@ void Accumulation::Start(const ExprPtr& aggregate, bool real_input) {
     shape.divisor = decimals->divisor;
     inputs[0] = DigitsOf(*inputs[0]);
   }
-  running_.push_back({{aggregate, make(shape)}, std::move(inputs), shape.real_input});
+  running_.push_back({{aggregate, MakeAccumulator(shape)}, std::move(inputs), shape.real_input});
 }
 
 size_t Accumulation::StretchFor(AtomId atom_count) const {

@@ -47,8 +47,9 @@ struct AccumulatorShape {
   Tuning tuning;
 };
 
-// For aggregates with a fixed-size state, and for those that keep every value.
-std::unique_ptr<Accumulator> MakeMergingAccumulator(const AccumulatorShape& shape);
+// For aggregates that add up, those that pick one value, and those that keep every value.
+std::unique_ptr<Accumulator> MakeSummingAccumulator(const AccumulatorShape& shape);
+std::unique_ptr<Accumulator> MakePickingAccumulator(const AccumulatorShape& shape);
 std::unique_ptr<Accumulator> MakeCollectingAccumulator(const AccumulatorShape& shape);
 
 struct Accumulated {

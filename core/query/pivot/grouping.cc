@@ -102,7 +102,7 @@ Accumulator& Grouping::AccumulatorFor(const ExprPtr& aggregate) {
   if (Accumulator* known = FindAccumulator(accumulated_, *aggregate)) return *known;
   if (aggregate->args.empty()) {
     const AccumulatorShape shape{*aggregate, false, std::nullopt, rows_in_atom_, tuning_};
-    accumulated_.push_back({aggregate, MakeMergingAccumulator(shape)});
+    accumulated_.push_back({aggregate, MakeSummingAccumulator(shape)});
   } else {
     TP_CHECK(Prepare({aggregate}).RunToEnd());
   }
