@@ -64,7 +64,8 @@ class JsonKeys {
     uint32_t length = 0;
     JsonKey key = kEnd;
   };
-  using Guesses = std::array<Guess, 2>;
+  // The latest first. With indentation, the end of the object takes one of them too.
+  using Guesses = std::array<Guess, 3>;
 
   struct Node {
     Guesses next;

@@ -125,15 +125,17 @@ JsonKey JsonReader::LearnKey(JsonKeys& keys, JsonKey parent, JsonKey previous) {
   if (is_first ? Take('{') && !Take('}') : TakeComma('}')) {
     const std::string_view name = ReadKey();
     if (ok()) key = keys.Child(parent, name);
-    if (*at_ == ' ') ++at_;
+    while (*at_ == ' ') ++at_;
   }
   const auto length = static_cast<size_t>(at_ - start);
-  // The overflow key has many parents, so what follows it cannot be guessed.
-  if (ok() && repairs_ == 0 && length <= JsonKeys::Guess::kCapacity &&
+  // The overflow key has many parents, so what follows it cannot be guessed. A guess that the end
+  // of the input has cut short of its space would match for ever, and leave each value to a slow
+  // path.
+  if (ok() && at_ != end_ && repairs_ == 0 && length <= JsonKeys::Guess::kCapacity &&
       previous != JsonKeys::kOverflow) {
     JsonKeys::Guesses& guesses =
         is_first ? keys.nodes_[parent].first_child : keys.nodes_[previous].next;
-    guesses[1] = guesses[0];
+    std::shift_right(guesses.begin(), guesses.end(), 1);
     std::memcpy(guesses[0].bytes.data(), start, JsonKeys::Guess::kCapacity);
     guesses[0].head_bits = (1U << std::min<size_t>(length, kBlockSize)) - 1;
     guesses[0].length = static_cast<uint32_t>(length);
