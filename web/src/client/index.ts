@@ -25,7 +25,8 @@ export function prestartWorker(): void {
   spare.catch(() => spareWorkers.delete(spare));
   Promise.all([spare, compiledEngine()]).then(
     ([{ worker }, engine]) => {
-      if (spareWorkers.has(spare)) worker.postMessage({ kind: 'prepare', engine } satisfies Request);
+      if (spareWorkers.has(spare))
+        worker.postMessage({ kind: 'prepare', engine } satisfies Request);
     },
     () => {},
   );
