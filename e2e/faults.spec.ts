@@ -28,6 +28,14 @@ function manyRows(count: number): string {
   return `label,id,n\n${rows.join('\n')}\n`;
 }
 
+/** Serves the start of a CSV file, and then leaves its response open in `responses`. */
+function stallingSite(path: string, responses: ServerResponse[]) {
+  const stall: RequestListener = (_, response) => {
+    response.write(manyRows(2000), () => responses.push(response));
+  };
+  return { headers: CORS, routes: { [path]: stall } };
+}
+
 test('a stalled load can be cancelled, or overtaken by a drop', async ({
   app,
   serveSite,
@@ -96,12 +104,7 @@ test('a connection lost mid-read is reported, and what was open stays', async ({
   writeInput,
 }) => {
   const responses: ServerResponse[] = [];
-  const origin = await serveSite({
-    headers: CORS,
-    routes: {
-      '/lost.csv': (_, response) => response.write(manyRows(2000), () => responses.push(response)),
-    },
-  });
+  const origin = await serveSite(stallingSite('/lost.csv', responses));
   await app.open(writeInput('trace.json', browserTrace()));
   await startLoading(app, `${origin}/lost.csv`);
   await expect.poll(() => responses.length).toBe(1);
@@ -238,12 +241,7 @@ test('a worker that dies mid-load is reported, and what was open stays', async (
   writeInput,
 }) => {
   const responses: ServerResponse[] = [];
-  const origin = await serveSite({
-    headers: CORS,
-    routes: {
-      '/slow.csv': (_, response) => response.write(manyRows(2000), () => responses.push(response)),
-    },
-  });
+  const origin = await serveSite(stallingSite('/slow.csv', responses));
   await app.open(writeInput('trace.json', browserTrace()));
   await app.groupBy('Process');
   const started = app.page.waitForEvent('worker');

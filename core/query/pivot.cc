@@ -55,8 +55,7 @@ Result<Pivot::Openness> Pivot::ResolveExpansion() {
 }
 
 bool Pivot::IsOpen(NodeId group, uint32_t depth, const Openness& chosen) const {
-  if (const auto found = chosen.empty() ? chosen.end() : chosen.find(group);
-      found != chosen.end()) {
+  if (const auto found = chosen.find(group); found != chosen.end()) {
     return found->second && (tree_->HasChildren(group) || (*tree_)[group].row_count > 0);
   }
   // Rows are listed only on request: there may be millions.

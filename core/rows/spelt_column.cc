@@ -90,7 +90,7 @@ void SpeltColumn::AddAll(RowId first_row, std::span<const std::string_view> text
 }
 
 void SpeltColumn::AddTexts(std::span<const std::string_view> texts) {
-  std::array<Code, kMaxBatch + 1> codes{};
+  std::array<Code, kMaxBatch> codes{};
   std::array<Cell, kMaxBatch> cells;
   if (std::ranges::none_of(texts, &std::string_view::empty)) {
     texts_.InternAll(texts, codes.data());

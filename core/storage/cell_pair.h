@@ -27,6 +27,14 @@ inline void StorePair(CellPair pair, Cell* cells) {
   std::memcpy(static_cast<void*>(cells), &pair, sizeof pair);
 }
 
+// Every bit that any cell has, and so a bound on them all. A null or a negative sets the top bit.
+inline uint64_t CombinedBits(std::span<const Cell> cells) {
+  uint64_t bits = 0;
+#pragma clang loop interleave_count(4)
+  for (const Cell cell : cells) bits |= static_cast<uint64_t>(cell.integer());
+  return bits;
+}
+
 inline bool HasNull(std::span<const Cell> cells) {
   IntegerPair found{};
 #pragma unroll 4

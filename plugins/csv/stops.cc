@@ -12,9 +12,7 @@ std::span<const char*> ListPlainStops(const char* from, const char* end, char se
   uint64_t after_blank = 0;
   for (bool is_plain = true; is_plain && end - from > kStride && out <= last_room;
        from += kStride) {
-    uint64_t stops = BitsOfStride(from, [mark](ByteBlock block) {
-      return (block == mark) | (block == '\n') | (block == '\r');
-    });
+    uint64_t stops = BitsOfStride(from, [mark](ByteBlock block) { return StopsIn(block, mark); });
     // Quotes, blanks and bytes past ASCII all come before digits and letters.
     const uint64_t low = BitsOfStride(from, [](ByteBlock block) { return block <= '"'; }) & ~stops;
     const uint64_t next_after_stop = stops >> 63;

@@ -13,6 +13,10 @@ namespace tracepivot::csv {
 // So many line ends must follow the text.
 inline constexpr ptrdiff_t kStride = 4 * kBlockSize;
 
+inline ByteBlock StopsIn(ByteBlock block, signed char separator) {
+  return (block == separator) | (block == '\n') | (block == '\r');
+}
+
 // Bit i is set if byte i of a stride passes `test`.
 template <typename Test>
 [[gnu::always_inline]] inline uint64_t BitsOfStride(const char* from, Test test) {
@@ -50,7 +54,7 @@ class Stops {
     ByteBlock seen{};
     bits_ = BitsOfStride(from, [&seen, separator = separator_](ByteBlock block) {
       seen |= block;
-      return (block == separator) | (block == '\n') | (block == '\r');
+      return StopsIn(block, separator);
     });
     if (MatchBits(seen < 0) != 0) non_ascii_end_ = from + kStride;
   }

@@ -6,6 +6,7 @@
 
 #include "core/query/pivot/atom_lists.h"
 #include "core/query/pivot/rank_selection.h"
+#include "core/storage/cell_pair.h"
 #include "core/storage/key_index.h"
 
 namespace tracepivot {
@@ -35,12 +36,10 @@ class Percentiles final : public Accumulator {
 
   void Add(Inputs inputs, Atoms atoms, const ReadContext& /*context*/) override {
     const Cell* cells = inputs[0].data();
-    uint64_t bits = 0;
-#pragma clang loop interleave_count(4)
-    for (size_t i = 0; i < atoms.size(); ++i) bits |= static_cast<uint64_t>(cells[i].integer());
     small_.Grow(atom_count_);
-    if (bits <= UINT32_MAX)
+    if (CombinedBits({cells, atoms.size()}) <= UINT32_MAX) {
       return small_.AppendAll(atoms, [cells](size_t i) { return cells[i].code(); });
+    }
 
     large_.Grow(atom_count_);
     for (size_t i = 0; i < atoms.size(); ++i) {

@@ -8,8 +8,6 @@
 namespace tracepivot {
 namespace {
 
-using Pieces = const RankedPieces&;
-
 constexpr size_t kFewestToSample = 256;
 
 struct Bounds {
@@ -24,7 +22,7 @@ RankedValues SelectInPlace(std::vector<int64_t> values, size_t rank) {
 }
 
 // Two values that nearly always enclose the wanted one, as in Floyd and Rivest's selection.
-Bounds GuessBounds(Pieces pieces, size_t count, size_t rank) {
+Bounds GuessBounds(const RankedPieces& pieces, size_t count, size_t rank) {
   // Odd, so that it does not keep in step with the lengths of the pieces.
   const size_t stride = static_cast<size_t>(std::sqrt(static_cast<double>(count) / 8)) | 1;
   std::vector<int64_t> sample;
@@ -63,7 +61,8 @@ template <typename Value>
 }
 
 // None if the guess was wrong.
-std::optional<RankedValues> SelectWithin(Bounds bounds, Pieces pieces, size_t count, size_t rank) {
+std::optional<RankedValues> SelectWithin(Bounds bounds, const RankedPieces& pieces, size_t count,
+                                         size_t rank) {
   std::vector<int64_t> inside;
   size_t inside_count = 0;
   size_t below_count = 0;
@@ -86,7 +85,7 @@ size_t RankedPieces::CountValues() const {
   return count;
 }
 
-RankedValues SelectRank(Pieces pieces, size_t rank, Tuning tuning) {
+RankedValues SelectRank(const RankedPieces& pieces, size_t rank, Tuning tuning) {
   const size_t count = pieces.CountValues();
   if (tuning.partial_sort && count >= kFewestToSample) {
     const Bounds bounds = GuessBounds(pieces, count, rank);

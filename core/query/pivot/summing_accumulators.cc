@@ -124,11 +124,7 @@ class IntegerSums final : public Accumulator {
   // True for a batch without nulls or negatives, while all values so far add up to less than 2^62.
   bool CannotWrap(const Vector& values) {
     if (bound_ >= kSafeSum) return false;
-    uint64_t bits = 0;
-#pragma clang loop interleave_count(4)
-    for (const Cell cell : std::span(values.data(), values.size())) {
-      bits |= static_cast<uint64_t>(cell.integer());
-    }
+    const uint64_t bits = CombinedBits({values.data(), values.size()});
     bound_ += static_cast<double>(bits) * static_cast<double>(values.size());
     return bound_ < kSafeSum;
   }
