@@ -15,6 +15,8 @@ import { prettyTraceJson, traceJson } from '../workloads/slices.js';
 
 const MILLION = 1_000_000;
 const LONG_TASK_MS = 50;
+/** Charts that are out of sight paint after a lull, and that counts too. */
+const CATCH_UP_MS = 400;
 
 /**
  * @param {AppTab} tab
@@ -139,14 +141,18 @@ export const board = {
         })),
       );
       await expect(page.locator('[aria-busy=true]')).toHaveCount(0, { timeout: 60_000 });
-      const { x = 0, y = 0 } = (await page.getByRole('application').first().boundingBox()) ?? {};
       await call.watchTasks();
-      for (const from of [300, 450, 350]) {
-        await page.mouse.move(x + from, y + 50);
-        await page.mouse.down();
-        await page.mouse.move(x + from + 120, y + 50, { steps: 12 });
-        await page.mouse.up();
-        await call.followedBrush(keys.length);
+      // On a timeline with the lanes out of sight, and then on the lanes.
+      for (const chart of [0, 2]) {
+        const { x, y } = (await call.scrollToChart(chart)).value;
+        for (const from of [300, 450, 350]) {
+          await page.mouse.move(x + from, y + 50);
+          await page.mouse.down();
+          await page.mouse.move(x + from + 120, y + 50, { steps: 12 });
+          await page.mouse.up();
+          await call.followedBrush(keys.length);
+          await page.waitForTimeout(CATCH_UP_MS);
+        }
       }
       return [longestTask((await call.longestTask()).value, 'Brush six panels')];
     });

@@ -49,6 +49,18 @@ export async function setBoard(views) {
 }
 
 /**
+ * Returns where on the page the chart then is.
+ * @param {number} index
+ */
+export function scrollToChart(index) {
+  const chart = widget.shadowRoot?.querySelectorAll('[role=application]')[index];
+  if (!chart) throw new Error(`The board has no chart ${index}.`);
+  chart.scrollIntoView({ block: 'center' });
+  const { x, y } = chart.getBoundingClientRect();
+  return { x, y };
+}
+
+/**
  * Waits until so many panels show a range and none is busy. Playwright's own search of the page
  * would be the longest task.
  * @param {number} panelCount

@@ -19,12 +19,17 @@ interface Entry {
   isFirst?: boolean;
 }
 
+/** What the timer is waiting to write: a new entry, or the current one again. */
+interface PendingWrite {
+  isNewEntry: boolean;
+  write(): void;
+}
+
 export class Address {
   readonly #desk: Desk;
   readonly #follower: LinkFollower;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  /** The rewrite of the current entry that the timer is waiting to make. */
-  #rewrite: (() => void) | null = null;
+  #pending: PendingWrite | null = null;
   /** How many links are being followed. What they change is in the history already. */
   #following = 0;
 
@@ -73,15 +78,23 @@ export class Address {
       lastStep = board.history.previous;
       if (this.#following > 0) return;
       desk.setNotice('leaving', null);
-      const fragment = this.#fragment();
-      if (isStep || (history.state as Entry | null)?.isFirst) this.#push({}, fragment);
-      else this.#rewriteSoon(fragment);
+      this.#write(this.#fragment(), isStep, board);
       this.#follower.onUserChange();
     });
   }
 
+  #write(url: string, isStep: boolean, board: LiveBoard): void {
+    if (this.#pending?.isNewEntry) this.#flush();
+    if (!isStep && !(history.state as Entry | null)?.isFirst) return this.#rewriteSoon(url);
+    if (!board.panels.some(({ work }) => work)) return this.#push({}, url);
+    // A new entry costs Chromium some 30 ms. On two cores, that and the engine's work for the
+    // panels would stretch the task that is still drawing the change.
+    this.#flush();
+    this.#writeAfter(0, { isNewEntry: true, write: () => this.#push({}, url) });
+  }
+
   #onTravel(): void {
-    this.#rewrite = null;
+    this.#pending = null;
     const { fragment, isFirst } = (history.state ?? {}) as Entry;
     const isLeaving = isFirst && this.#desk.analysis;
     this.#desk.setNotice('leaving', isLeaving ? { text: LEAVING } : null);
@@ -108,16 +121,21 @@ export class Address {
   }
 
   #rewriteSoon(url: string): void {
+    const write = () => history.replaceState({} satisfies Entry, '', url);
+    this.#writeAfter(WRITE_DELAY_MS, { isNewEntry: false, write });
+  }
+
+  #writeAfter(delay: number, pending: PendingWrite): void {
     clearTimeout(this.#timer);
-    this.#rewrite = () => history.replaceState({} satisfies Entry, '', url);
-    this.#timer = setTimeout(() => this.#flush(), WRITE_DELAY_MS);
+    this.#pending = pending;
+    this.#timer = setTimeout(() => this.#flush(), delay);
   }
 
   #flush(): void {
-    const rewrite = this.#rewrite;
-    this.#rewrite = null;
+    const pending = this.#pending;
+    this.#pending = null;
     try {
-      rewrite?.();
+      pending?.write();
     } catch {
       // The next change writes the address again.
     }

@@ -19,6 +19,7 @@ import '../grid/grid.js';
 import { icons } from '../icons.js';
 import { menuOpener } from '../menu.js';
 import { messageText } from '../message-text.js';
+import { nextTask } from '../next-task.js';
 import { regionsText } from '../regions/regions-chip.js';
 import '../runs/runs-plot.js';
 import '../shell/details-panel.js';
@@ -159,7 +160,7 @@ export class PanelView extends Component {
   /** On a large board, drawing all the panels in one task would hold up the next gesture. */
   protected override async scheduleUpdate(): Promise<void> {
     const isAside = this.panel !== this.board.focused && this.board.panels.length > MOST_AT_ONCE;
-    if (isAside && this.hasUpdated) await new Promise((resolve) => setTimeout(resolve));
+    if (isAside && this.hasUpdated) await nextTask();
     await super.scheduleUpdate();
   }
 

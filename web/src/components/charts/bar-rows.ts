@@ -20,21 +20,23 @@ export class BarRows {
     this.#rowOf = rowOf;
     this.#leftOf = leftOf;
     this.#rightOf = rightOf;
-    const rows = new Uint32Array(count);
-    let rowCount = 0;
-    for (let bar = 0; bar < count; bar++)
-      rowCount = Math.max((rows[bar] = rowOf(bar)) + 1, rowCount);
-    // First where each row ends. Filling a row from its end then leaves its start.
-    const starts = new Uint32Array(rowCount + 1);
-    for (const row of rows) starts[row] = (starts[row] ?? 0) + 1;
-    for (let row = 1; row <= rowCount; row++)
-      starts[row] = (starts[row] ?? 0) + (starts[row - 1] ?? 0);
-    this.#bars = new Uint32Array(count);
-    for (let bar = count - 1; bar >= 0; bar--) {
-      const row = rows[bar] ?? 0;
-      this.#bars[(starts[row] = (starts[row] ?? 0) - 1)] = bar;
+    // A counting sort: the bars of rows 1 0 1 1 give the starts 0 1 4.
+    const counts: number[] = [];
+    for (let bar = 0; bar < count; bar++) {
+      const row = rowOf(bar);
+      while (counts.length <= row) counts.push(0);
+      counts[row] = (counts[row] ?? 0) + 1;
     }
-    this.#starts = starts;
+    let end = 0;
+    this.#starts = Uint32Array.from([0, ...counts], (length) => (end += length));
+    const next = this.#starts.slice();
+    const bars = (this.#bars = new Uint32Array(count));
+    for (let bar = 0; bar < count; bar++) {
+      const row = rowOf(bar);
+      const at = next[row] ?? 0;
+      bars[at] = bar;
+      next[row] = at + 1;
+    }
   }
 
   get rowCount(): number {

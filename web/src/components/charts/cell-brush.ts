@@ -1,9 +1,7 @@
 // Selects a block of a distribution's cells, with the pointer or the keyboard.
 
 import type { ReactiveControllerHost } from 'lit';
-
-/** A press that moves fewer pixels is a click. */
-const DRAG_THRESHOLD = 4;
+import { DRAG_THRESHOLD } from './chart.js';
 
 /** A histogram has one column. */
 export interface Cell {

@@ -15,6 +15,7 @@ import { COLOR_VARIABLES } from '../theme.js';
 import type { LegendEntry, Picture } from './chart-image.js';
 import { renderTip, spokenTip, type Tip, tipStyles } from './chart-tip.js';
 import { Latest } from './latest.js';
+import { PaintTurns } from './paint-turns.js';
 import { type Box, Painter } from './painter.js';
 import type { ChartSpot } from './time-overlays.js';
 
@@ -31,7 +32,7 @@ export interface ChartOwner {
   change(changes: Partial<FullView>): void;
   select(selection: ChartSelection): void;
   openMenu(spot: ChartSpot): void;
-  /** Says what the engine has charted, which the view may have left open, and per how many ns. */
+  /** Names the value that the engine has charted. `per` is a bucket's length in ns, if it matters. */
   name(value: string, per: bigint | null): void;
 }
 
@@ -45,6 +46,8 @@ export interface Subject {
   callTree: FullView | null;
 }
 
+/** A press that moves fewer pixels is a click. */
+export const DRAG_THRESHOLD = 4;
 const SHORTEST = 72;
 const TIP_GAP = 14;
 
@@ -77,7 +80,7 @@ export abstract class Chart<Data, Item> extends Component {
             top: 0;
             z-index: -1;
             display: block;
-            /* Unseen. Its transition is how the chart learns that the page has changed a colour. */
+            /* An invisible shadow. Its transition tells the chart that a colour has changed. */
             box-shadow: ${unsafeCSS(COLOR_VARIABLES.map((name) => `0 0 var(${name})`).join())};
             transition: box-shadow 1ms;
           }
@@ -117,8 +120,8 @@ export abstract class Chart<Data, Item> extends Component {
 
   protected readonly data = new Latest<Data>(this);
   readonly #resizes = new SizeObserver(() => this.#measure());
+  readonly #turns = new PaintTurns(this, () => this.#paint());
   #connection = new AbortController();
-  #frame = 0;
   #isTapped = false;
   /** It never shrinks, so that the table below does not jump at each zoom. */
   #fittedHeight = SHORTEST;
@@ -126,8 +129,8 @@ export abstract class Chart<Data, Item> extends Component {
   protected abstract readonly label: string;
   /** How tall it gets unless the user says otherwise. */
   protected abstract readonly tallest: number;
-  /** The height of all that there is to draw. */
-  protected abstract contentHeight(data: Data): number;
+  /** The height of all that there is to draw. A chart without it fills its height, and never scrolls. */
+  protected contentHeight?(data: Data): number;
   /** Puts the current question to `data`. */
   protected abstract request(): void;
   /** Why there is nothing to see, if so. */
@@ -173,6 +176,7 @@ export abstract class Chart<Data, Item> extends Component {
   picture(): Picture | null {
     const { answer } = this.data;
     if (!answer) return null;
+    this.#turns.paintNow();
     const canvas = this.querySelector('canvas') as HTMLCanvasElement;
     return { canvas, title: this.label, legendOf: (painter) => this.legend(painter, answer) };
   }
@@ -204,8 +208,9 @@ export abstract class Chart<Data, Item> extends Component {
     const { answer, isWaiting } = this.data;
     const item = this.pointedItem;
     const tip = answer && item !== null ? this.tipOf(item, answer) : null;
-    const content = answer ? this.contentHeight(answer) : 0;
-    this.#fittedHeight = Math.min(Math.max(this.#fittedHeight, content), this.tallest);
+    const content = (answer && this.contentHeight?.(answer)) ?? 0;
+    const wanted = this.contentHeight ? Math.max(this.#fittedHeight, content) : Infinity;
+    this.#fittedHeight = Math.min(wanted, this.tallest);
     return html`${this.renderAbove()}
       <div
         class="viewport"
@@ -214,7 +219,7 @@ export abstract class Chart<Data, Item> extends Component {
         aria-label=${this.label}
         aria-busy=${isWaiting || this.size.width === 0}
         tabindex="0"
-        ${styled({ height: `${String(this.height ?? this.defaultHeight)}px` })}
+        ${styled({ height: `${String(this.height ?? this.#fittedHeight)}px` })}
         @scroll=${() => (this.scrolled = this.viewport.scrollTop)}
         @pointermove=${this.#onPointerMove}
         @pointerleave=${() => (this.pointer = null)}
@@ -231,15 +236,10 @@ export abstract class Chart<Data, Item> extends Component {
       </div>`;
   }
 
-  protected get defaultHeight(): number {
-    return this.#fittedHeight;
-  }
-
   protected override updated(): void {
     if (!this.isConnected) return;
     this.#resizes.observe(this.viewport);
     this.#placeTip();
-    if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#paint());
   }
 
   #renderNotice() {
@@ -250,7 +250,6 @@ export abstract class Chart<Data, Item> extends Component {
   }
 
   #paint(): void {
-    this.#frame = 0;
     const canvas = this.querySelector('canvas') as HTMLCanvasElement;
     const painter = new Painter(canvas, this.size.width, this.size.height);
     if (this.data.answer) this.draw(painter, this.data.answer);

@@ -8,7 +8,7 @@ import type { Block } from './cell-brush.js';
 import type { LegendEntry } from './chart-image.js';
 import type { TipLine } from './chart-tip.js';
 import type { Painter } from './painter.js';
-import { type Layers, layersOf } from './series-layers.js';
+import { highlightRank, type Layers, layersOf } from './series-layers.js';
 
 export type Distribution = DistributionResult & Layers;
 
@@ -34,11 +34,6 @@ export function bucketCount({ edges }: Distribution): number {
 
 export function emptyTextOf(data: Distribution): string | null {
   return bucketCount(data) > 0 ? null : `No row has a value of ${data.label}.`;
-}
-
-/** The top group that a selected one lies in, for its colour. */
-export function highlightRank({ groups, highlight }: Distribution): number {
-  return groups.findIndex(({ path }) => path[0] === highlight?.path[0]);
 }
 
 export function legendOf(painter: Painter, data: Distribution): LegendEntry[] {

@@ -75,7 +75,7 @@ export class FlameGraph extends Chart<Data, number> {
   #search: { tree: FlameTree; query: string; matches: Matches } | null = null;
   #mustShowSelection = false;
 
-  protected contentHeight({ tree }: Data): number {
+  protected override contentHeight({ tree }: Data): number {
     return tree.bars.rowCount * ROW_HEIGHT + BOTTOM_MARGIN;
   }
 

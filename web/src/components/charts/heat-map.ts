@@ -5,6 +5,7 @@ import type { KeyPath } from '../../protocol/view.js';
 import { plural } from '../../state/amounts.js';
 import { define } from '../define.js';
 import { SERIES_COUNT } from '../theme.js';
+import { drawLevel } from './axes.js';
 import { STEPS_ALONG } from './bar-rows.js';
 import { type Block, blockBetween, type Cell, CellBrush } from './cell-brush.js';
 import type { LegendEntry } from './chart-image.js';
@@ -19,15 +20,14 @@ import {
   distributionOf,
   emptyTextOf,
   filterFor,
-  highlightRank,
   labelledEdges,
   legendOf,
   renderCaption,
 } from './distribution.js';
 import { lengthOf, rangeOf, shareAt, type Span } from './framing.js';
-import type { Box, Painter } from './painter.js';
+import { type Box, KeptDrawing, type Painter } from './painter.js';
 import { alignedTo, spanText, timeStep } from './scales.js';
-import type { Layer } from './series-layers.js';
+import { highlightRank, type Layer } from './series-layers.js';
 import { TimeChart } from './time-chart.js';
 
 const NARROWEST_COLUMN = 5;
@@ -60,7 +60,7 @@ function largestAt(index: number, { layers }: Data): Layer | undefined {
   return layers.reduce((best, each) => (countOf(each) > countOf(best) ? each : best), layers[0]);
 }
 
-/** Outliers are what a map of latencies is for, but the stripes of samples need contrast. */
+/** Logarithmic, so that a few outliers show. A profile's is linear, which sharpens its stripes. */
 function opacityOf(count: number, { most, period }: Data): number {
   const share = period === null ? Math.log(count) / Math.log(most) : (count - 1) / (most - 1);
   return most > 1 ? FAINTEST + (1 - FAINTEST) * share : 1;
@@ -71,8 +71,8 @@ export class HeatMap extends TimeChart<Data, Cell> {
 
   protected readonly label = 'Heat map';
   protected readonly tallest = 204;
-  protected readonly scrolls = false;
 
+  readonly #cells = new KeptDrawing();
   readonly #brush = new CellBrush(this, {
     nearestCell: (event) => this.#nearestCell(this.pointOf(event)),
     click: (event) => this.data.answer && this.onClick(this.pointOf(event), this.data.answer),
@@ -84,20 +84,8 @@ export class HeatMap extends TimeChart<Data, Cell> {
     },
   });
 
-  protected get gutter(): number {
-    return this.time.navigator ? this.wideGutter : 64;
-  }
-
   protected override legend(painter: Painter, data: Data): LegendEntry[] {
     return legendOf(painter, data);
-  }
-
-  protected override get defaultHeight(): number {
-    return this.tallest;
-  }
-
-  protected contentHeight(): number {
-    return 0;
   }
 
   protected request(): void {
@@ -131,12 +119,13 @@ export class HeatMap extends TimeChart<Data, Cell> {
     const { plot } = this;
     const labelCount = (plot.bottom - TOP_MARGIN) / TICK_SPACING;
     for (const edge of labelledEdges(data, labelCount)) {
-      const y = this.#yOf(edge, data);
-      painter.fill({ ...plot, top: y, bottom: y + 1 }, painter.color('rule'));
-      painter.text(data.edges.text[edge] ?? '', plot.left - 8, y, painter.color('muted'), 'right');
+      drawLevel(painter, plot, this.#yOf(edge, data), data.edges.text[edge] ?? '');
     }
     painter.clipped(plot, () => {
-      this.#drawCells(painter, data);
+      const { start, end } = this.framing.window;
+      painter.keep(this.#cells, [data, start, end, plot.left], (onKept) =>
+        this.#drawCells(onKept, data),
+      );
       this.#drawMarks(painter, data);
     });
     this.drawTime(painter);
@@ -171,16 +160,11 @@ export class HeatMap extends TimeChart<Data, Cell> {
     return true;
   }
 
-  protected override targetAt(point: Point, data: Data): { path: KeyPath } | null {
+  protected targetAt(point: Point, data: Data): { path: KeyPath } | null {
     const cell = this.itemAt(point);
     if (!cell) return null;
     const index = indexOf(cell, data);
     return { path: (data.total.values[index] ? largestAt(index, data)?.path : null) ?? [] };
-  }
-
-  protected onClick(point: Point, data: Data): void {
-    const target = this.targetAt(point, data);
-    if (target && (target.path.length > 0 || this.selection)) this.owner.select(target);
   }
 
   protected onKey(event: KeyboardEvent, data: Data): boolean {
@@ -231,15 +215,16 @@ export class HeatMap extends TimeChart<Data, Cell> {
     const xs = Array.from(data.timeEdges, (edge) => this.xOf(edge));
     const ys = Array.from(data.edges.values, (_, edge) => this.#yOf(edge, data));
     const selectedRank = highlightRank(data);
+    const colorOf = painter.palette();
     total.values.forEach((all, index) => {
       if (all === 0) return;
       const [column, bucket] = [Math.floor(index / buckets), index % buckets];
       const [left = 0, right = 0] = [xs[column], xs[column + 1]];
       const box = { left, right, top: ys[bucket + 1] ?? 0, bottom: ys[bucket] ?? 0 };
       const count = highlight ? (highlight.values[index] ?? 0) : all;
-      if (count === 0) return painter.fill(box, painter.seriesColor(-1), FAINTEST);
+      if (count === 0) return painter.fill(box, colorOf(-1), FAINTEST);
       const rank = highlight ? selectedRank : (largestAt(index, data)?.rank ?? 0);
-      painter.fill(box, painter.seriesColor(rank), opacityOf(count, data));
+      painter.fill(box, colorOf(rank), opacityOf(count, data));
     });
   }
 

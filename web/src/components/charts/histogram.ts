@@ -2,6 +2,7 @@
 
 import { define } from '../define.js';
 import { SERIES_COUNT } from '../theme.js';
+import { AXIS_HEIGHT, AXIS_WIDTH, drawLevel, drawTick } from './axes.js';
 import { STEPS_ALONG } from './bar-rows.js';
 import { type Block, blockBetween, type Cell, CellBrush } from './cell-brush.js';
 import type { LegendEntry } from './chart-image.js';
@@ -16,18 +17,16 @@ import {
   distributionOf,
   emptyTextOf,
   filterFor,
-  highlightRank,
   labelledEdges,
   legendOf,
   renderCaption,
 } from './distribution.js';
 import type { Box, Painter } from './painter.js';
 import { valueText, valueTicks } from './scales.js';
-import type { Layer } from './series-layers.js';
-import { AXIS_HEIGHT } from './time-chart.js';
+import { highlightRank, type Layer } from './series-layers.js';
 
 const NARROWEST_BUCKET = 12;
-const MARGINS = { left: 64, top: 18, right: 12 };
+const MARGINS = { left: AXIS_WIDTH, top: 18, right: 12 };
 const TICK_SPACING = 24;
 
 /** A selected group is drawn alone, at the whole height. */
@@ -52,10 +51,6 @@ export class Histogram extends Chart<Distribution, Cell> {
     },
   });
 
-  protected override get defaultHeight(): number {
-    return this.tallest;
-  }
-
   get #plot(): Box {
     const { width, height } = this.size;
     const right = Math.max(width - MARGINS.right, MARGINS.left + 1);
@@ -64,10 +59,6 @@ export class Histogram extends Chart<Distribution, Cell> {
 
   protected override legend(painter: Painter, data: Distribution): LegendEntry[] {
     return legendOf(painter, data);
-  }
-
-  protected contentHeight(): number {
-    return 0;
   }
 
   protected override firstUpdated(): void {
@@ -99,10 +90,8 @@ export class Histogram extends Chart<Distribution, Cell> {
     const { ticks, yOf } = this.#scaleOf(data);
     const plot = this.#plot;
     for (const tick of ticks) {
-      const y = yOf(tick);
       const text = valueText(tick, 'integer', { short: true });
-      painter.fill({ ...plot, top: y, bottom: y + 1 }, painter.color(tick ? 'rule' : 'border'));
-      painter.text(text, plot.left - 8, y, painter.color('muted'), 'right');
+      drawLevel(painter, plot, yOf(tick), text, tick === 0);
     }
     const pointed = this.pointedItem;
     if (pointed) painter.fill(this.boxOf(pointed, data), painter.color('text'), 0.1);
@@ -236,15 +225,10 @@ export class Histogram extends Chart<Distribution, Cell> {
   }
 
   #drawAxis(painter: Painter, data: Distribution): void {
-    const { left, right, bottom } = this.#plot;
+    const { left, right } = this.#plot;
     const widest = Math.max(...data.edges.text.map((text) => painter.widthOf(text)));
     for (const edge of labelledEdges(data, (right - left) / (widest + 24))) {
-      const [x, text] = [this.#xOf(edge, data), data.edges.text[edge] ?? ''];
-      const half = painter.widthOf(text) / 2;
-      const center = Math.min(Math.max(x, half), this.size.width - half - 2);
-      const tick = { left: x, right: x + 1, top: bottom, bottom: bottom + 4 };
-      painter.fill(tick, painter.color('border'));
-      painter.text(text, center, bottom + 13, painter.color('muted'), 'center');
+      drawTick(painter, this.#plot, this.#xOf(edge, data), data.edges.text[edge] ?? '');
     }
   }
 }

@@ -35,36 +35,3 @@ export function stripsOf(lanes: LanesResult['lanes'], folded: ReadonlySet<string
     return { lane, name, owner, hasHeading, top, bottom, rowCount };
   });
 }
-
-type Lanes = LanesResult['lanes'];
-
-/** Labels can repeat, so a lane is known by its label and by how many before it have the same. */
-function keysOf(lanes: Lanes): string[] {
-  const counts = new Map<string, number>();
-  return lanes.map(({ label }) => {
-    counts.set(label, (counts.get(label) ?? 0) + 1);
-    return `${String(counts.get(label))} ${label}`;
-  });
-}
-
-/**
- * Adds the lanes of a new window to those on display. None goes and none gets shallower, so a zoom
- * moves no lane under the pointer. `places` and `earlierPlaces` say where each lane has ended up.
- */
-export function mergeLanes(earlier: Lanes, lanes: Lanes) {
-  const [earlierKeys, keys] = [keysOf(earlier), keysOf(lanes)];
-  const order = [...earlierKeys];
-  let next = 0;
-  for (const key of keys) {
-    const known = order.indexOf(key);
-    if (known < 0) order.splice(next, 0, key);
-    next = (known < 0 ? next : known) + 1;
-  }
-  const merged = order.map((key) => {
-    const [old, now] = [earlier[earlierKeys.indexOf(key)], lanes[keys.indexOf(key)]];
-    const depthCount = Math.max(old?.depthCount ?? 0, now?.depthCount ?? 0);
-    return { label: (now ?? old)?.label ?? '', depthCount };
-  });
-  const placesOf = (some: string[]) => some.map((key) => order.indexOf(key));
-  return { lanes: merged, places: placesOf(keys), earlierPlaces: placesOf(earlierKeys) };
-}

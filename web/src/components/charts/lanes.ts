@@ -2,72 +2,37 @@
 
 import type { PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { LanesResult, RowDetail } from '../../protocol/results.js';
-import type { FullView } from '../../protocol/view.js';
+import type { RowDetail } from '../../protocol/results.js';
 import { plural } from '../../state/amounts.js';
 import { define } from '../define.js';
+import { nextTask } from '../next-task.js';
 import { SERIES_COUNT } from '../theme.js';
-import { BarRows, STEPS_ALONG } from './bar-rows.js';
+import { AXIS_HEIGHT } from './axes.js';
+import { STEPS_ALONG } from './bar-rows.js';
 import type { LegendEntry } from './chart-image.js';
 import type { Tip } from './chart-tip.js';
 import type { ChartSelection, Point } from './chart.js';
-import type { Span } from './framing.js';
-import { LANE_PADDING, mergeLanes, ROW_HEIGHT, type Strip, stripsOf } from './lane-strips.js';
+import { indexLanes, type IndexedLanes as Data } from './lane-index.js';
+import { LANE_PADDING, ROW_HEIGHT, type Strip, stripsOf } from './lane-strips.js';
 import { Latest } from './latest.js';
 import { type Box, hashOf, KeptDrawing, type Painter } from './painter.js';
-import { isColoredByState, RARE_STATE_RANK, STATE_RANKS } from './state-colors.js';
-import { AXIS_HEIGHT, TimeChart } from './time-chart.js';
+import { isColoredByState, stateRank } from './state-colors.js';
+import { TimeChart } from './time-chart.js';
 
 const HEADING_LEFT = 8;
 const LABEL_LEFT = 20;
 const POINTER_REACH = 3;
 const MOST_TIP_LINES = 6;
-
-interface Data extends LanesResult {
-  window: Span;
-  pixels: number;
-  /** The first row of each lane in `bars`. */
-  firstRows: number[];
-  bars: BarRows;
-  /** While this stays the same, the lanes of the answer before are kept. */
-  rowsKey: string;
-  /** Where those lanes are in this answer. */
-  earlierPlaces: number[];
-}
+/** A wide bar is paler, so that its label can be read. */
+const TINTS = { narrow: 0.75, wide: 0.5, faded: 0.15 };
 
 /** A bar, or the label of a lane. */
 type Item = { bar: number } | { lane: number };
 
-/** Everything but time that decides which rows there are. */
-function rowsKeyOf(view: FullView): string {
-  const { range: _range, baselineRange: _baselineRange, expansion: _expansion, ...rest } = view;
-  return JSON.stringify(rest);
-}
-
-function indexed(
-  result: LanesResult,
-  asked: Pick<Data, 'window' | 'pixels' | 'rowsKey'>,
-  earlier: Data | null,
-): Data {
-  const kept = earlier?.rowsKey === asked.rowsKey ? earlier.lanes : [];
-  const { lanes, places, earlierPlaces } = mergeLanes(kept, result.lanes);
-  const laneIndexes = result.laneIndexes.map((lane) => places[lane] ?? 0);
-  const { depths, lefts, rights } = result;
-  let rowCount = 0;
-  const firstRows = lanes.map(({ depthCount }) => (rowCount += depthCount) - depthCount);
-  const bars = new BarRows(
-    lefts.length,
-    (bar) => (firstRows[laneIndexes[bar] ?? 0] ?? 0) + (depths[bar] ?? 0),
-    (bar) => lefts[bar] ?? 0,
-    (bar) => rights[bar] ?? 0,
-  );
-  return { ...result, ...asked, lanes, laneIndexes, earlierPlaces, firstRows, bars };
-}
-
 export class Lanes extends TimeChart<Data, Item> {
   protected readonly label = 'Lanes';
   protected readonly tallest = 300;
-  protected readonly scrolls = true;
+  protected override readonly namesLanes = true;
 
   /** The row of the table to outline. */
   @property({ attribute: false }) row: number | null = null;
@@ -76,18 +41,13 @@ export class Lanes extends TimeChart<Data, Item> {
   @state() private folded: ReadonlySet<string> = new Set();
 
   readonly #details = new Latest<{ row: number; details: RowDetail[] }>(this);
-  /** A brush or a pointer that moves leaves it as it is. */
   readonly #bars = new KeptDrawing();
   #shown: Data | null = null;
   #mustShowSelection = false;
   /** How far new lanes and levels have pushed down the lane that the user is at. */
   #pushed = 0;
 
-  protected get gutter(): number {
-    return this.wideGutter;
-  }
-
-  protected contentHeight(data: Data): number {
+  protected override contentHeight(data: Data): number {
     const note = data.omittedLanes > 0 ? ROW_HEIGHT + 2 * LANE_PADDING : 0;
     return (this.#strips(data).at(-1)?.bottom ?? 0) + note + AXIS_HEIGHT;
   }
@@ -110,7 +70,9 @@ export class Lanes extends TimeChart<Data, Item> {
     this.data.ask(question, async (signal) => {
       const request = { window, pixels, highlight: selection ?? undefined };
       const result = await subject.handle.lanes(request, signal);
-      return indexed(result, { window, pixels, rowsKey: rowsKeyOf(subject.view) }, this.#shown);
+      // Receiving 200,000 bars is enough for one task.
+      await nextTask();
+      return indexLanes(result, subject.view, request, this.#shown);
     });
     this.#carryOver();
     const item = this.pointedItem;
@@ -144,9 +106,9 @@ export class Lanes extends TimeChart<Data, Item> {
       const inputs = [data, start, end, scrolled, this.folded, this.selection, this.row];
       const { view } = this.subject;
       const coloring = [isColoredByState(view), view.groups.length];
-      painter.keep(this.#bars, [...inputs, ...coloring], (onKept) => {
-        for (const strip of visible) this.#drawBars(onKept, strip, data);
-      });
+      painter.keep(this.#bars, [...inputs, ...coloring], (onKept) =>
+        this.#drawBars(onKept, visible, data),
+      );
       const item = this.pointedItem;
       const pointed = item && 'bar' in item ? this.boxOf(item, data) : null;
       if (pointed) painter.outline(pointed, painter.color('text'));
@@ -156,10 +118,8 @@ export class Lanes extends TimeChart<Data, Item> {
 
   protected override legend(painter: Painter, data: Data): LegendEntry[] {
     if (!isColoredByState(this.subject.view)) return [];
-    return [...new Set(data.labels)].map((label) => {
-      const color = painter.seriesColor(this.#rankOf(data.labels.indexOf(label), data));
-      return { label, color: painter.tint(color, 0.5) };
-    });
+    const colorOf = painter.palette(TINTS.wide);
+    return [...new Set(data.labels)].map((label) => ({ label, color: colorOf(stateRank(label)) }));
   }
 
   protected itemAt(point: Point, data: Data): Item | null {
@@ -178,7 +138,7 @@ export class Lanes extends TimeChart<Data, Item> {
   protected boxOf(item: Item, data: Data): Box | null {
     if (!('bar' in item)) return null;
     const strip = this.#strips(data)[data.laneIndexes[item.bar] ?? -1];
-    return strip ? this.#barBox(item.bar, strip, data, this.#placement(data)) : null;
+    return strip ? this.#barBoxes(strip, data)(item.bar) : null;
   }
 
   protected tipOf(item: Item, data: Data): Tip | null {
@@ -199,13 +159,13 @@ export class Lanes extends TimeChart<Data, Item> {
     };
   }
 
-  protected override targetAt(point: Point, data: Data): ChartSelection | null {
+  protected targetAt(point: Point, data: Data): ChartSelection | null {
     const item = this.itemAt(point, data);
     const row = item && 'bar' in item ? data.rows[item.bar] : undefined;
     return row === undefined ? null : { row };
   }
 
-  protected onClick(point: Point, data: Data): void {
+  protected override onClick(point: Point, data: Data): void {
     const item = this.itemAt(point, data);
     if (!item) return;
     if ('lane' in item) return this.#toggleFold(item.lane, data);
@@ -252,11 +212,12 @@ export class Lanes extends TimeChart<Data, Item> {
     return held && moved ? moved.top - held.top : 0;
   }
 
-  #rankOf(bar: number, { labels, ranks }: Data): number {
+  /** Gives the rank of each bar's colour. */
+  #ranksOf({ labels, ranks }: Data): (bar: number) => number {
     const { view } = this.subject;
-    const label = labels[bar] ?? '';
-    if (isColoredByState(view)) return STATE_RANKS.get(label) ?? RARE_STATE_RANK;
-    return view.groups.length > 0 ? (ranks[bar] ?? -1) : hashOf(label) % SERIES_COUNT;
+    if (isColoredByState(view)) return (bar) => stateRank(labels[bar] ?? '');
+    if (view.groups.length > 0) return (bar) => ranks[bar] ?? -1;
+    return (bar) => hashOf(labels[bar] ?? '') % SERIES_COUNT;
   }
 
   /** Scrolls to the first lane that has the selection, unless one is in sight. */
@@ -317,11 +278,16 @@ export class Lanes extends TimeChart<Data, Item> {
     return { offset, scale: (this.xOf(window.end) - offset) / pixels };
   }
 
-  #barBox(bar: number, strip: Strip, data: Data, { offset = 0, scale = 1 }): Box {
-    const top = strip.top - this.scrolled + LANE_PADDING + (data.depths[bar] ?? 0) * ROW_HEIGHT;
-    const left = Math.max(offset + (data.lefts[bar] ?? 0) * scale, this.gutter - 1);
-    const right = Math.min(offset + (data.rights[bar] ?? 0) * scale, this.size.width);
-    return { left, right: Math.max(right, left + 1), top, bottom: top + ROW_HEIGHT };
+  /** Gives the box of each bar of a strip. */
+  #barBoxes(strip: Strip, data: Data): (bar: number) => Box {
+    const { offset, scale } = this.#placement(data);
+    const { gutter, size, scrolled } = this;
+    return (bar) => {
+      const top = strip.top - scrolled + LANE_PADDING + (data.depths[bar] ?? 0) * ROW_HEIGHT;
+      const left = Math.max(offset + (data.lefts[bar] ?? 0) * scale, gutter - 1);
+      const right = Math.min(offset + (data.rights[bar] ?? 0) * scale, size.width);
+      return { left, top, right: Math.max(right, left + 1), bottom: top + ROW_HEIGHT };
+    };
   }
 
   #drawHeader(painter: Painter, strip: Strip, data: Data): void {
@@ -356,21 +322,25 @@ export class Lanes extends TimeChart<Data, Item> {
     context.stroke();
   }
 
-  #drawBars(painter: Painter, strip: Strip, data: Data): void {
-    const placement = this.#placement(data);
+  #drawBars(painter: Painter, strips: Strip[], data: Data): void {
+    const { scrolled, selection, row } = this;
     const [muted, plain] = [painter.color('muted'), painter.color('text')];
-    const hidden = Math.floor((this.scrolled - strip.top - LANE_PADDING) / ROW_HEIGHT);
-    const end = Math.min(hidden + 2 + this.size.height / ROW_HEIGHT, strip.rowCount);
-    for (let depth = Math.max(hidden, 0); depth < end; depth++) {
-      for (const bar of data.bars.in((data.firstRows[strip.lane] ?? 0) + depth)) {
-        const box = this.#barBox(bar, strip, data, placement);
-        const isFaded = this.selection !== null && !data.highlighted[bar];
-        const hasRoom = box.right - box.left > 8;
-        const text = data.labels[bar] ?? '';
-        const color = painter.seriesColor(this.#rankOf(bar, data));
-        const fill = painter.tint(color, isFaded ? 0.15 : hasRoom ? 0.5 : 0.75);
-        painter.bar(box, fill, text, isFaded ? muted : plain);
-        if (data.rows[bar] === this.row) painter.outline(box, painter.color('accent'), 2);
+    const narrow = painter.palette(TINTS.narrow);
+    const wide = painter.palette(TINTS.wide);
+    const faded = painter.palette(TINTS.faded);
+    const rankOf = this.#ranksOf(data);
+    for (const strip of strips) {
+      const boxOf = this.#barBoxes(strip, data);
+      const hidden = Math.floor((scrolled - strip.top - LANE_PADDING) / ROW_HEIGHT);
+      const end = Math.min(hidden + 1 + this.plot.bottom / ROW_HEIGHT, strip.rowCount);
+      for (let depth = Math.max(hidden, 0); depth < end; depth++) {
+        for (const bar of data.bars.in((data.firstRows[strip.lane] ?? 0) + depth)) {
+          const box = boxOf(bar);
+          const isFaded = selection !== null && !data.highlighted[bar];
+          const colorOf = isFaded ? faded : box.right - box.left > 8 ? wide : narrow;
+          painter.bar(box, colorOf(rankOf(bar)), data.labels[bar] ?? '', isFaded ? muted : plain);
+          if (data.rows[bar] === row) painter.outline(box, painter.color('accent'), 2);
+        }
       }
     }
   }

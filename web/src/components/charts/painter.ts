@@ -1,6 +1,6 @@
 // Draws on a canvas in CSS pixels and the theme's colours, with edges on device pixels.
 
-import { COLOR_VARIABLES, seriesVariable } from '../theme.js';
+import { COLOR_VARIABLES, SERIES_COUNT, seriesVariable } from '../theme.js';
 
 export interface Box {
   left: number;
@@ -30,7 +30,7 @@ export function hashOf(name: string): number {
   return hash;
 }
 
-/** A drawing that is kept between frames, and what it was drawn from. */
+/** A drawing that is kept between frames, so that a moving brush or pointer does not redraw it. */
 export class KeptDrawing {
   readonly canvas = document.createElement('canvas');
   inputs: unknown[] = [];
@@ -38,13 +38,13 @@ export class KeptDrawing {
 
 export class Painter {
   readonly context: CanvasRenderingContext2D;
+  readonly width: number;
   /** Asking the window for it costs more than drawing a bar. */
   readonly #ratio = devicePixelRatio;
   readonly #style: CSSStyleDeclaration;
-  readonly #plainColors = new Map<string, string>();
-  readonly #tints = new Map<string, Map<number, string>>();
-  readonly #seriesColors = new Map<number, string>();
-  readonly #colors = new Map<string, string>();
+  readonly #variables = new Map<string, string>();
+  /** A canvas parses a colour at each use, and `color-mix()` several times slower than `rgb()`. */
+  readonly #rgbColors = new Map<string, string>();
 
   /** Sizes and clears the canvas. The theme is that of `styled`. */
   constructor(canvas: HTMLCanvasElement, width: number, height: number, styled: Element = canvas) {
@@ -52,6 +52,7 @@ export class Painter {
     canvas.height = Math.round(height * this.#ratio);
     canvas.style.width = `${String(canvas.width / this.#ratio)}px`;
     canvas.style.height = `${String(canvas.height / this.#ratio)}px`;
+    this.width = width;
     this.#style = getComputedStyle(styled);
     this.context = canvas.getContext('2d') as CanvasRenderingContext2D;
     this.context.scale(this.#ratio, this.#ratio);
@@ -65,17 +66,21 @@ export class Painter {
   }
 
   seriesColor(rank: number): string {
-    const color = this.#seriesColors.get(rank) ?? this.#variable(seriesVariable(rank));
-    this.#seriesColors.set(rank, color);
-    return color;
+    return this.#variable(seriesVariable(rank));
   }
 
   /** A colour faded towards the background, so that text can be read on it. */
   tint(color: string, share: number): string {
-    const byShare = this.#tints.get(color) ?? new Map<number, string>();
-    const tint = byShare.get(share) ?? mix(color, share, this.color('background'));
-    this.#tints.set(color, byShare.set(share, tint));
-    return tint;
+    return mix(color, share, this.color('background'));
+  }
+
+  /** Like `seriesColor`, and then `tint` if there is a share, but quick enough for every bar. */
+  palette(share?: number): (rank: number) => string {
+    const colorOf = (rank: number) =>
+      share === undefined ? this.seriesColor(rank) : this.tint(this.seriesColor(rank), share);
+    const colors = Array.from({ length: SERIES_COUNT }, (_, rank) => colorOf(rank));
+    const other = colorOf(-1);
+    return (rank) => colors[rank] ?? other;
   }
 
   snap(at: number): number {
@@ -98,11 +103,13 @@ export class Painter {
 
   /** However thin the box is, it covers a device pixel. */
   fill({ left, top, right, bottom }: Box, color: string, opacity = 1): void {
-    const size = (from: number, to: number) =>
-      Math.max(this.snap(to) - this.snap(from), 1 / this.#ratio);
-    this.context.fillStyle = this.#plain(color);
+    const x = this.snap(left);
+    const y = this.snap(top);
+    const width = Math.max(this.snap(right) - x, 1 / this.#ratio);
+    const height = Math.max(this.snap(bottom) - y, 1 / this.#ratio);
+    this.context.fillStyle = this.#rgbColors.get(color) ?? this.#asRgb(color);
     if (opacity !== 1) this.context.globalAlpha = opacity;
-    this.context.fillRect(this.snap(left), this.snap(top), size(left, right), size(top, bottom));
+    this.context.fillRect(x, y, width, height);
     if (opacity !== 1) this.context.globalAlpha = 1;
   }
 
@@ -129,8 +136,8 @@ export class Painter {
 
   /** A bar with a hairline between it and its neighbours, and a label. */
   bar(box: Box, color: string, text: string, textColor?: string): void {
-    const gap = box.right - box.left > 3 ? 1 : 0;
-    this.fill({ ...box, right: box.right - gap, bottom: box.bottom - 1 }, color);
+    const { left, top, right, bottom } = box;
+    this.fill({ left, top, right: right - left > 3 ? right - 1 : right, bottom: bottom - 1 }, color);
     this.label(text, box, textColor);
   }
 
@@ -147,22 +154,18 @@ export class Painter {
     this.context.restore();
   }
 
-  /** A canvas parses a colour at each use, and `color-mix()` several times slower than `rgb()`. */
-  #plain(color: string): string {
-    const plain = this.#plainColors.get(color) ?? this.#asRgb(color);
-    this.#plainColors.set(color, plain);
-    return plain;
-  }
-
   #asRgb(color: string): string {
     this.context.fillStyle = color;
     const shares = /^color\(srgb ([\d. ]+)\)$/.exec(this.context.fillStyle)?.[1]?.split(' ');
-    return shares ? `rgb(${shares.map((share) => Math.round(Number(share) * 255)).join()})` : color;
+    const bytes = shares?.map((share) => Math.round(Number(share) * 255));
+    const rgb = bytes ? `rgb(${bytes.join()})` : color;
+    this.#rgbColors.set(color, rgb);
+    return rgb;
   }
 
   #variable(name: string): string {
-    const color = this.#colors.get(name) ?? this.#style.getPropertyValue(name);
-    this.#colors.set(name, color);
+    const color = this.#variables.get(name) ?? this.#style.getPropertyValue(name);
+    this.#variables.set(name, color);
     return color;
   }
 

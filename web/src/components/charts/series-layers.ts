@@ -1,10 +1,10 @@
-// Turns the engine's series into what the timeline draws.
+// Turns the engine's series into the layers that a chart draws.
 
 import type { Series, SeriesResult } from '../../protocol/results.js';
 import type { KeyPath } from '../../protocol/view.js';
 
-/** Sums of doubles leave crumbs, which must not show as a group. */
-const CRUMB = 1e-9;
+/** What rounding leaves of a total less its parts must not show as "Other". */
+const ROUNDING_ERROR = 1e-9;
 
 export interface Layer {
   label: string;
@@ -29,9 +29,14 @@ function restOf({ total, groups }: SeriesResult): Float64Array | null {
   const rest = total.values.map((value, at) => {
     const parts = groups.map(({ values }) => values[at] || 0);
     const left = parts.reduce((sum, part) => sum - part, value);
-    return Math.abs(left) > CRUMB * Math.max(...parts.map(Math.abs)) ? left : NaN;
+    return Math.abs(left) > ROUNDING_ERROR * Math.max(...parts.map(Math.abs)) ? left : NaN;
   });
   return rest.every(Number.isNaN) ? null : rest;
+}
+
+/** A selected group has the colour of the top group that it lies in. */
+export function highlightRank({ groups, highlight }: Pick<SeriesResult, 'groups' | 'highlight'>) {
+  return groups.findIndex(({ path }) => path[0] === highlight?.path[0]);
 }
 
 export function toOwnPeak(series: Series): Series {

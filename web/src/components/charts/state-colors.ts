@@ -3,7 +3,7 @@
 import type { FullView } from '../../protocol/view.js';
 
 /** Ranks of the theme's series: green, blue, orange, and the grey of "Other". */
-export const STATE_RANKS = new Map([
+const STATE_RANKS = new Map([
   ['Running', 2],
   ['Runnable', 0],
   ['Uninterruptible sleep', 1],
@@ -11,9 +11,13 @@ export const STATE_RANKS = new Map([
   ['Idle', -1],
 ]);
 /** Stopped, traced, parked and the like. */
-export const RARE_STATE_RANK = 3;
+const RARE_STATE_RANK = 3;
 
-/** If the table's lines are the states, the bars keep to those lines' colours. */
+export function stateRank(state: string): number {
+  return STATE_RANKS.get(state) ?? RARE_STATE_RANK;
+}
+
+/** Not if the table is grouped by state: the bars then have the colours of its groups. */
 export function isColoredByState({ table, groups }: FullView): boolean {
   return table === 'thread_states' && !/^state\b/.test(groups[0]?.formula ?? '');
 }

@@ -2,8 +2,9 @@
 // that brush, zoom and pan.
 
 import { property } from 'lit/decorators.js';
+import { AXIS_HEIGHT, AXIS_WIDTH, drawTick } from './axes.js';
 import { axisTicks } from './axis-times.js';
-import { Chart, type ChartSelection, type Point } from './chart.js';
+import { Chart, type ChartSelection, DRAG_THRESHOLD, type Point } from './chart.js';
 import {
   brushed,
   brushTime,
@@ -22,10 +23,7 @@ import { type Pinch, watchPinches } from './pinch.js';
 import type { TimeNavigator } from './time-navigator.js';
 import { type SharedTime, TimeOverlays } from './time-overlays.js';
 
-export const AXIS_HEIGHT = 24;
 const RIGHT_MARGIN = 12;
-/** A press that moves fewer pixels is a click. */
-const DRAG_THRESHOLD = 4;
 const EDGE_REACH = 5;
 /** How many pixels of wheel travel double or halve the window. */
 const WHEEL_DOUBLING = 300;
@@ -63,20 +61,16 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
   });
   #drag: Drag | null = null;
 
-  /** The width of what is left of the plot. */
-  protected abstract readonly gutter: number;
-  /** Whether the wheel is needed for scrolling. */
-  protected abstract readonly scrolls: boolean;
-  protected abstract onClick(point: Point, data: Data): void;
+  /** Whether it needs room for the names of lanes. */
+  protected readonly namesLanes: boolean = false;
 
-  /** The group or row that is drawn at a point. */
-  protected targetAt(_point: Point, _data: Data): ChartSelection | null {
-    return null;
-  }
+  /** The group or row that is drawn at a point. An empty path stands for the background. */
+  protected abstract targetAt(point: Point, data: Data): ChartSelection | null;
 
-  /** Wide enough for the names of lanes. On a board every chart has it, so that their axes agree. */
-  protected get wideGutter(): number {
-    return Math.round(Math.min(this.size.width * 0.22, 200));
+  /** The room left of the plot. On a board every chart has that of lanes, so that their axes agree. */
+  protected get gutter(): number {
+    const isWide = this.namesLanes || this.time.navigator;
+    return isWide ? Math.round(Math.min(this.size.width * 0.22, 200)) : AXIS_WIDTH;
   }
 
   protected get plot(): Box {
@@ -129,6 +123,13 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
       const point = this.pointOf(event);
       if (this.isInPlot(point)) this.navigator.commit(zoomedIn(this.framing, this.shareOf(point)));
     });
+  }
+
+  /** A click on the background ends the selection. */
+  protected onClick(point: Point, data: Data): void {
+    const target = this.targetAt(point, data);
+    if (!target) return;
+    if ('row' in target || target.path.length > 0 || this.selection) this.owner.select(target);
   }
 
   /** Whether the chart has a brush of its own, which this press begins. */
@@ -208,16 +209,11 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
   #drawAxis(painter: Painter): void {
     const { left, right, bottom } = this.plot;
     const { window } = this.framing;
-    const border = painter.color('border');
-    painter.fill({ left, right, top: bottom, bottom: bottom + 1 }, border);
+    painter.fill({ left, right, top: bottom, bottom: bottom + 1 }, painter.color('border'));
     const ticks = (count: number) => axisTicks(window, count, this.subject.timeAxis);
     const widest = Math.max(...ticks(10).map(({ text }) => painter.widthOf(text)), 0);
     for (const { time, text } of ticks(this.plotWidth / (widest + 44))) {
-      const x = this.xOf(time);
-      const half = painter.widthOf(text) / 2;
-      const center = Math.min(Math.max(x, half), this.size.width - half - 2);
-      painter.fill({ left: x, right: x + 1, top: bottom, bottom: bottom + 4 }, border);
-      painter.text(text, center, bottom + 13, painter.color('muted'), 'center');
+      drawTick(painter, this.plot, this.xOf(time), text);
     }
   }
 
@@ -265,15 +261,20 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
   #dragged({ from, before, anchor }: Drag, to: Point): Framing {
     if (anchor !== null) return brushed(before, anchor, brushTime(before, this.shareOf(to)));
     const share = (to.x - from.x) / this.plotWidth;
-    // The pointer holds a brush itself, but of a zoomed window it holds the content.
+    // A drag to the right moves a brush later, but pulls earlier times into a zoomed window.
     return panned(before, showsWholeBrush(before) ? share : -share);
   }
 
   #onRelease(event: PointerEvent): void {
     const drag = this.#drag;
     this.#drag = null;
-    if (drag?.hasMoved) this.navigator.commit(this.#dragged(drag, this.pointOf(event)));
-    else if (drag && this.data.answer) this.onClick(drag.from, this.data.answer);
+    if (drag?.hasMoved) {
+      // No tooltip until the pointer moves on. Placing one would lay the whole page out here.
+      this.pointer = null;
+      this.navigator.commit(this.#dragged(drag, this.pointOf(event)));
+    } else if (drag && this.data.answer) {
+      this.onClick(drag.from, this.data.answer);
+    }
   }
 
   #cancelDrag(): boolean {
@@ -309,11 +310,11 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
     );
   }
 
-  /** A plain wheel is left to a host page that scrolls, unless the user has entered the chart. */
+  /** A plain wheel is left to a chart that scrolls, and to a host page unless the chart has the focus. */
   #zoomsBy({ ctrlKey, metaKey }: WheelEvent): boolean {
     if (ctrlKey || metaKey) return true;
     const { left, top, bottom } = (this.getRootNode() as ShadowRoot).host.getBoundingClientRect();
     const fillsPage = window.parent === window && !left && !top && bottom >= innerHeight - 1;
-    return !this.scrolls && (fillsPage || this.viewport.matches(':focus'));
+    return !this.contentHeight && (fillsPage || this.viewport.matches(':focus'));
   }
 }

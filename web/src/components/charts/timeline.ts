@@ -1,9 +1,10 @@
 // The view's top groups over time: stacked where they add up, and otherwise as lines.
 
-import type { Series, SeriesResult } from '../../protocol/results.js';
+import type { SeriesResult } from '../../protocol/results.js';
 import type { KeyPath } from '../../protocol/view.js';
 import { define } from '../define.js';
 import { SERIES_COUNT, seriesVariable } from '../theme.js';
+import { drawLevel } from './axes.js';
 import { axisSpanText } from './axis-times.js';
 import { STEPS_ALONG } from './bar-rows.js';
 import type { LegendEntry } from './chart-image.js';
@@ -12,7 +13,7 @@ import type { Point } from './chart.js';
 import { brushed, lengthOf, shareAt, type Span } from './framing.js';
 import { type Box, KeptDrawing, type Painter } from './painter.js';
 import { alignedTo, timeStep, valueText, valueTicks } from './scales.js';
-import { type Layer, type Layers, layersOf, toOwnPeak, toOwnPeaks } from './series-layers.js';
+import { highlightRank, type Layer, type Layers, layersOf, toOwnPeak, toOwnPeaks } from './series-layers.js';
 import { TimeChart } from './time-chart.js';
 
 /** Buckets are a round length of time, and so from this to 2.5 times as many pixels wide. */
@@ -28,33 +29,14 @@ function bucketSpan({ edges }: Data, bucket: number): Span {
   return { start: edges[bucket] ?? 0n, end: edges[bucket + 1] ?? 0n };
 }
 
-/** A highlight has the colour of the top group that it lies in. */
-function rankOf({ path }: Series, { groups }: Data): number {
-  return groups.findIndex((group) => group.path[0] === path[0]);
-}
-
 /** Its items are buckets. */
 export class Timeline extends TimeChart<Data, number> {
   protected readonly label = 'Timeline';
   protected readonly tallest = 164;
-  protected readonly scrolls = false;
 
   /** The bucket at which the keyboard began to brush. */
   #anchor: number | null = null;
-  /** A brush or a pointer that moves leaves it as it is. */
   readonly #series = new KeptDrawing();
-
-  protected get gutter(): number {
-    return this.time.navigator ? this.wideGutter : 64;
-  }
-
-  protected override get defaultHeight(): number {
-    return this.tallest;
-  }
-
-  protected contentHeight(): number {
-    return 0;
-  }
 
   protected request(): void {
     const { subject, selection } = this;
@@ -82,10 +64,8 @@ export class Timeline extends TimeChart<Data, number> {
     const { ticks, yOf } = this.#scaleOf(data);
     const { plot } = this;
     for (const tick of this.emptyText(data) ? [] : ticks) {
-      const y = yOf(tick);
       const text = valueText(tick, data.ownScales ? 'percent' : data.type, { short: true });
-      painter.fill({ ...plot, top: y, bottom: y + 1 }, painter.color(tick ? 'rule' : 'border'));
-      painter.text(text, plot.left - 8, y, painter.color('muted'), 'right');
+      drawLevel(painter, plot, yOf(tick), text, tick === 0);
     }
     painter.clipped(plot, () => {
       const bucket = this.pointedItem;
@@ -137,7 +117,7 @@ export class Timeline extends TimeChart<Data, number> {
     return { title: axisSpanText(bucketSpan(data, bucket), this.subject.timeAxis), lines, note };
   }
 
-  protected override targetAt(point: Point, data: Data): { path: KeyPath } | null {
+  protected targetAt(point: Point, data: Data): { path: KeyPath } | null {
     const bucket = this.itemAt(point, data);
     if (bucket === null) return null;
     const { yOf } = this.#scaleOf(data);
@@ -147,11 +127,6 @@ export class Timeline extends TimeChart<Data, number> {
       return data.stacked ? end * (yOf(base) - point.y) <= 0 : Math.abs(end) < 6;
     };
     return { path: data.layers.find(isHit)?.path ?? [] };
-  }
-
-  protected onClick(point: Point, data: Data): void {
-    const target = this.targetAt(point, data);
-    if (target && (target.path.length > 0 || this.selection)) this.owner.select(target);
   }
 
   protected onKey(event: KeyboardEvent, data: Data): boolean {
@@ -206,7 +181,7 @@ export class Timeline extends TimeChart<Data, number> {
       draw(painter, layer, xs, yOf, highlight ? painter.tint(color, FADED) : color);
     }
     if (!highlight) return;
-    const rank = rankOf(highlight, data);
+    const rank = highlightRank(data);
     const color = rank < 0 ? painter.color('muted') : painter.seriesColor(rank);
     draw(painter, data.ownScales ? toOwnPeak(highlight) : highlight, xs, yOf, color);
   }
@@ -228,7 +203,7 @@ const drawBars: Draw = (painter, { values, bases }, xs, yOf, color) => {
     const top = yOf(Math.max(base, base + value));
     const bottom = yOf(Math.min(base, base + value));
     const isSliver = painter.snap(top) === painter.snap(bottom);
-    // It is drawn a whole pixel high, which inside a pile would cover a neighbour.
+    // A sliver is drawn a whole pixel high, so inside a pile it would cover its neighbour.
     if (isSliver && base !== 0) return;
     const [left = 0, right = 0] = [xs[at], xs[at + 1]];
     painter.fill({ left, right: right - 1, top: isSliver ? bottom - 1 : top, bottom }, color);
