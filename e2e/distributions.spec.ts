@@ -1,6 +1,7 @@
 // The histogram and the heat map, through the page alone.
 
 import { ChartPage } from './support/chart-page.js';
+import { imageTexts } from './support/downloads.js';
 import { expect, test } from './support/pivot-page.js';
 
 /** One request every 100 ms: of each ten, nine hit the cache in 2 ms and one misses in 90. */
@@ -58,6 +59,13 @@ test('a histogram shows two humps, and a brush filters to one', async ({
   await app.choose('Files…');
   await (await choosing).setFiles(writeInput('before.csv', requests(40)));
   await expect(page.getByText('baseline, as a line: median 2.00 ms, p95 40.00 ms')).toBeVisible();
+
+  await charts.show('Heat map');
+  const omission = page.getByText(/^The baseline is not drawn: see the histogram · 100 rows/);
+  await expect(omission).toBeVisible();
+  expect(await imageTexts(app, 'requests-rows.png')).toContain('The baseline is not drawn');
+  await app.button('Stop comparing').click();
+  await expect(page.getByText(/^100 rows in the whole trace/)).toBeVisible();
 });
 
 test('a brush on the heat map filters and sets the range', async ({ app, page, writeInput }) => {

@@ -1,13 +1,16 @@
 // A flame graph says when it leaves frames out.
 
 import { ChartPage } from './support/chart-page.js';
+import { imageTexts } from './support/downloads.js';
 import { expect, test } from './support/pivot-page.js';
 
 test('narrow frames are counted until a zoom shows them', async ({ app, page, writeInput }) => {
   await app.open(writeInput('narrow.folded', 'a;b 99000\nc;d 998\nc;e 1\nc;f 1\n'));
   const charts = new ChartPage(app);
   await charts.show('Flame graph');
-  await expect(page.getByText('Not drawn: 2 narrow frames and all beneath')).toBeVisible();
+  const omission = 'Not drawn: 2 narrow frames and all beneath';
+  await expect(page.getByText(omission)).toBeVisible();
+  expect(await imageTexts(app, 'narrow-samples.png')).toContain(omission);
   await page.mouse.dblclick(...(await charts.frameAt(0.995, 1)));
   await expect(app.button('Reset zoom')).toBeVisible();
   await expect(page.getByText('Not drawn')).toBeHidden();

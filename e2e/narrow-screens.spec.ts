@@ -1,5 +1,5 @@
-// Boards, regions, spreads, distributions, look-ups, runs and the welcome page, at 600 pixels and
-// with no mouse. Each screen must pass axe in both themes, and keep its controls in sight.
+// Boards, regions, spreads, distributions, look-ups, runs, stack transforms and the welcome page, at
+// 600 pixels and with no mouse. Each screen must pass axe in both themes, and keep its controls in sight.
 
 import type { Locator } from '@playwright/test';
 import { expectNoViolations } from './support/axe.js';
@@ -179,4 +179,23 @@ test('a heat map, a histogram and the notice about symbols', async ({
   await reach(page.getByRole('application', { name: 'Histogram' }), 'ArrowRight');
   await expect(page.getByRole('tooltip')).toContainText('Rows');
   await check();
+});
+
+test('a stack transform, and a flame graph that leaves frames out', async ({
+  app,
+  page,
+  check,
+  reach,
+  writeInput,
+}) => {
+  await app.open(writeInput('narrow.folded', 'main;a_long_name_of_a_function 9000\nc;d 1\n'));
+  await expect(page.getByText('Not drawn: 1 narrow frame')).toBeVisible();
+  await reach(page.getByRole('application'), 'ArrowDown', 'ArrowDown', 'm');
+  await expect(page.getByRole('menu')).toBeVisible();
+  await check();
+  await app.press('l', 'Enter');
+  await reach(app.button('Remove Without main'));
+  await check();
+  await app.press('Enter');
+  await expect(app.button(/^Remove Without/)).toHaveCount(0);
 });

@@ -1,4 +1,4 @@
-// Commands that could do work for lines that nobody asked for, each beside one that could not.
+// Commands that show a few lines of a huge result, each beside a like command with a small result.
 // Every figure is a whole run of the built command, from the start of Node to its exit.
 
 import { execFileSync } from 'node:child_process';
@@ -109,7 +109,7 @@ async function csvExport(bench, folder) {
     totals.add(service, 1, Math.round(Number(duration) * 1000), ...amounts.map(Number));
   }
   checkTotals('The export', Object.entries(totals.byGroup()), expected);
-  // The command that exports has to load them too.
+  // The export's time includes loading the rows, so that is taken off.
   return atMostTwice(`Export ${spell(count)} rows as CSV`, ms - load.ms, 'loading them', load.ms);
 }
 
@@ -125,7 +125,7 @@ async function smallFiles(bench, folder) {
   }
   const view = ['--group', expected.group, ...expected.columns.flatMap((c) => ['--select', c])];
   const open = (/** @type {string} */ place) => {
-    // Among so many short files, a last row is now and then the sum of the others by chance.
+    // In so many short files, a last row may by chance be the sum of the others, and pass for a total.
     const { ms, lines } = query(folder, place, ...view, '--import', 'total-row=no');
     checkTotals(place, answerOf(lines, expected.columns.length), expected);
     return ms;

@@ -138,7 +138,7 @@ function measureDuckDb(bench, input, queries) {
     const timings = await runEach(queries, ({ sql }) => call.select(sql));
     checkTotals('DuckDB', (await call.select(SQL_TOTALS)).value, input.expected);
 
-    // Its best case. Converting the keys is not timed.
+    // DuckDB is quickest with enums as keys. Converting them is not timed.
     for (const key of ['service', 'endpoint', 'user']) {
       await call.execute(`create type ${key}_enum as enum (select distinct "${key}" from log);
         alter table log alter "${key}" type ${key}_enum`);

@@ -1,6 +1,7 @@
 // Histograms, heat maps and look-ups on a request log, each beside a plain group-by of it.
 
 import { ScriptError } from '../../scripts/lib/run.js';
+import { within } from '../harness/report.js';
 import { requestsCsv, USER_COUNT, userName } from '../workloads/requests.js';
 
 /** @import { Figure } from '../harness/report.js' */
@@ -54,13 +55,7 @@ export const distributions = {
       return { plain, histogram, heatMap, fewKeys, byUser, manyKeys };
     });
     /** @type {(work: string, timing: { ms: number }) => Figure} */
-    const figure = (work, { ms }) => ({
-      work,
-      unit: 'ms',
-      ours: ms,
-      against: ['two plain group-bys', 2 * ours.plain.ms],
-      goal: 1,
-    });
+    const figure = (work, timing) => within(work, timing, 'two plain group-bys', 2 * ours.plain.ms);
     return [
       figure('A histogram, with its median and p95', ours.histogram),
       figure('A heat map, with the same', ours.heatMap),

@@ -1,9 +1,9 @@
 // Regions, spreads and runs, each beside the plain query that it extends.
 
 import { ScriptError } from '../../scripts/lib/run.js';
+import { within } from '../harness/report.js';
 import { traceJson } from '../workloads/slices.js';
 
-/** @import { Figure } from '../harness/report.js' */
 /** @import { Case } from './case.js' */
 
 const SLICE_COUNT = 1_000_000;
@@ -16,15 +16,6 @@ const ranking = (groups, columns) => ({
   groups,
   columns,
   sort: [{ formula: columns[0] ?? '', descending: true }],
-});
-
-/** @type {(work: string, timing: { ms: number }, yardstick: string, ms: number) => Figure} */
-const within = (work, timing, yardstick, ms) => ({
-  work,
-  unit: 'ms',
-  ours: timing.ms,
-  against: [yardstick, ms],
-  goal: 1,
 });
 
 /** @type {Case} */

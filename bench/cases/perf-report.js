@@ -8,7 +8,7 @@ import { cacheFolder, distFolder } from '../../scripts/lib/paths.js';
 const folder = join(cacheFolder, 'bench', 'perf-report-1');
 const RECORDED_MEGABYTES = 110;
 
-/** It wanders down 200 functions, 40 calls deep, until perf has enough. */
+/** The program calls among 200 functions, 40 calls deep, until perf has enough samples. */
 const PROGRAM = `
   template <int N> [[gnu::noinline]] unsigned Step(unsigned seed, int depth) {
     for (int i = 0; i < 2000; ++i) seed = seed * 1664525 + 1013904223;

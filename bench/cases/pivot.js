@@ -3,7 +3,7 @@
 import { ScriptError } from '../../scripts/lib/run.js';
 import { checkAgreement, checkTotals } from '../harness/answers.js';
 import { ensurePerfetto } from '../harness/peers.js';
-import { sizeOf } from '../harness/report.js';
+import { sizeOf, within } from '../harness/report.js';
 import { PAGE_LINES } from '../page/shared.js';
 import { traceJson } from '../workloads/slices.js';
 
@@ -62,13 +62,8 @@ export const pivot = {
   async run(bench) {
     const ours = await measureTracepivot(bench, await bench.input(traceJson, SLICE_COUNT));
     /** @type {(work: string, timing: { ms: number }) => Figure} */
-    const interaction = (work, { ms }) => ({
-      work,
-      unit: 'ms',
-      ours: ms,
-      against: ['two plain group-bys', 2 * ours.plain.ms],
-      goal: 1,
-    });
+    const interaction = (work, timing) =>
+      within(work, timing, 'two plain group-bys', 2 * ours.plain.ms);
     return [
       { work: BY_NAME, unit: 'ms', ours: ours.byName.ms },
       { work: BY_URL, unit: 'ms', ours: ours.byUrl.ms },
@@ -101,7 +96,7 @@ export const perfetto = {
         byUrl: await call.select(sqlBy(`extract_arg(arg_set_id, 'args.url')`)),
       };
     });
-    // Its durations are sometimes a nanosecond short of the file's.
+    // Perfetto's durations are sometimes a nanosecond short of the file's.
     const tolerance = 1e-5;
     checkAgreement(BY_NAME, ours.byName.value, peer.byName.value, tolerance);
     checkAgreement(BY_URL, ours.byUrl.value, peer.byUrl.value, tolerance);

@@ -75,3 +75,15 @@ export function sizeOf({ count, bytes }, noun) {
   const amount = count.toLocaleString('en', { notation: 'compact' });
   return `${amount} ${noun} (${spell(bytes / 1e6)} MB)`;
 }
+
+/**
+ * A time that must not exceed a yardstick's.
+ * @type {(work: string, timing: { ms: number }, yardstick: string, ms: number) => Figure}
+ */
+export const within = (work, timing, yardstick, ms) => ({
+  work,
+  unit: 'ms',
+  ours: timing.ms,
+  against: [yardstick, ms],
+  goal: 1,
+});

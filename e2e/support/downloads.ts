@@ -13,3 +13,14 @@ export async function exported(
   expect((await download).suggestedFilename()).toBe(name);
   return readFile(await (await download).path());
 }
+
+/** The texts that are drawn while the chart is exported as an image. */
+export async function imageTexts(app: PivotPage, name: string): Promise<string[]> {
+  const texts = await app.page.evaluateHandle(() => {
+    const drawn: string[] = [];
+    CanvasRenderingContext2D.prototype.fillText = (text) => void drawn.push(text);
+    return drawn;
+  });
+  await exported(app, 'PNG image', name);
+  return texts.jsonValue();
+}

@@ -86,7 +86,7 @@ export class Address {
   #write(url: string, isStep: boolean, board: LiveBoard): void {
     if (this.#pending?.isNewEntry) this.#flush();
     if (!isStep && !(history.state as Entry | null)?.isFirst) return this.#rewriteSoon(url);
-    if (!board.panels.some(({ work }) => work)) return this.#push({}, url);
+    if (board.panels.every(({ work }) => work === null)) return this.#push({}, url);
     // A new entry costs Chromium some 30 ms. On two cores, that and the engine's work for the
     // panels would stretch the task that is still drawing the change.
     this.#flush();

@@ -6,11 +6,12 @@ import type { TracepivotError } from '../protocol/errors.js';
 import type { Source } from '../protocol/session.js';
 import type { View } from '../protocol/view.js';
 import { isPlain, withoutTimes } from '../state/board-edits.js';
+import type { Desk } from '../state/desk.js';
 import { asFailure, isCancellation } from '../state/failures.js';
 import { type FileSet, fileSetOf, fileSetText, likeness, optionsText } from '../state/file-set.js';
 import { noteBorrowedRange } from '../state/notices.js';
+import type { OpenRequest } from '../state/open-request.js';
 import { portableView } from '../state/starting-view.js';
-import type { OpenRequest, Desk } from '../state/desk.js';
 import { isSample } from './samples.js';
 import type { Link } from './view-link.js';
 

@@ -4,7 +4,7 @@ import { compiledEngine } from '../client/assets.js';
 import { isServedByCommand } from './served-files.js';
 
 export async function keepForOffline(): Promise<void> {
-  // The command's page is of no use without the command, and its port may serve anything tomorrow.
+  // A page that `tracepivot FILE` serves keeps no copy: tomorrow its port may serve something else.
   if (isServedByCommand()) return document.querySelector('link[rel=manifest]')?.remove();
   try {
     await compiledEngine();

@@ -10,7 +10,7 @@ import { linkOf } from './link-follower.js';
 import { isSample } from './samples.js';
 import type { Link } from './view-link.js';
 
-/** Of views, and apart from them of boards, so that looking at files never pushes out notes. */
+/** So many views and so many boards, so that looking at files never pushes out a board's notes. */
 const MAX_KEPT = 5;
 const WRITE_DELAY_MS = 300;
 
@@ -61,7 +61,7 @@ export class RecentFiles {
     return del(key, this.#store);
   }
 
-  /** Null if the user has to pick the files. Call it on a click, since the browser may ask leave. */
+  /** Null if the user has to pick the files. Call it on a click, since the browser may ask for access. */
   async reopen({ ways }: Recent): Promise<Source[] | null> {
     const sources: Source[] = [];
     for (const way of ways ?? []) {

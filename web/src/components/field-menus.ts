@@ -144,7 +144,7 @@ function valueItems(analysis: Analysis, info: FieldInfo, column: ViewColumn): Me
 
 export function columnMenu(from: Element, analysis: Analysis, info: FieldInfo): MenuSpec {
   const column = analysis.view.columns[info.index] ?? { formula: '' };
-  // A ratio has a value in each row too, but not the one that its column shows for a group.
+  // Grouping by a ratio would use each row's own ratio, and not the ratio of sums that it shows.
   const isRatio = info.composed && isAmount(info) && !ownNameOf(analysis, info);
   const isGroupable = info.groupable && !isRatio;
   const isOnly = marginColumns(analysis.result).length === 1;

@@ -257,7 +257,7 @@ export class FormulaInput extends AnalysisComponent {
     this.#replace(before + text, this.value.slice(this.input.selectionStart ?? 0));
   }
 
-  /** Leaves the caret between the two. */
+  /** Makes the text `before + after`, with the caret between them. */
   #replace(before: string, after: string): void {
     this.#setValue(before + after);
     this.completions = null;

@@ -5,7 +5,7 @@ import type { FullView, StackTransform } from '../protocol/view.js';
 import { showPrompt } from './dialogs/prompt-dialog.js';
 import type { MenuItem } from './menu.js';
 
-/** `[unknown]` may be in hundreds of modules. */
+/** How many modules a menu lists for one frame. `[unknown]` may be in hundreds. */
 const LONGEST_MODULE_LIST = 3;
 
 export const TRANSFORM_LABELS: Record<StackTransform['kind'], string> = {

@@ -1,4 +1,4 @@
-// Declarations that the things which float above the widget share.
+// The CSS that menus, dialogs and tooltips share.
 
 import { css } from 'lit';
 

@@ -35,7 +35,7 @@ export type Edit = ViewEdit | ((view: FullView) => FullView | Promise<FullView>)
 
 interface Draft {
   view: View | Promise<View>;
-  /** Whether a further edit can start from it before the engine has written it back. */
+  /** Whether it has every member of a `FullView`, so that the next edit can start from it at once. */
   isFull: boolean;
 }
 
@@ -64,7 +64,7 @@ export class Analysis {
   #selectedLine = 0;
   /** Resolves when the edits that the engine is still making have become views. */
   #editing: Promise<unknown> | null = null;
-  /** The newest step that is still being computed. It resolves with whether it took effect. */
+  /** The newest undoable change, while it is being computed. It resolves with whether it took effect. */
   #step: Promise<boolean> | null = null;
   #pending: { view: FullView | null; abort: AbortController } | null = null;
 
@@ -91,7 +91,7 @@ export class Analysis {
     return this.#pending?.view ?? this.view;
   }
 
-  /** Whether a view from elsewhere is on its way, which no edit can start from yet. */
+  /** Whether the engine is still filling in a view that `apply` gave it. `newestView` is then the old one. */
   get isBeingReplaced(): boolean {
     return this.#pending?.view === null;
   }
@@ -141,7 +141,7 @@ export class Analysis {
     work.catch((thrown: unknown) => this.failed.emit(thrown));
   }
 
-  /** Resolves with whether a step was still being computed, and so has not taken effect. */
+  /** For undo. Resolves with true if it stopped an undoable change before that took effect. */
   async cancelStep(): Promise<boolean> {
     if (this.#editing) await this.#editing;
     const step = this.#step;
@@ -210,7 +210,7 @@ export class Analysis {
     if (typeof this.selection?.row === 'number') this.selection = null;
   }
 
-  /** A path too deep to open at once is followed a stretch further than it is open already. */
+  /** How much of a path to open: what is open already, and at most `MAX_LEVELS_AT_ONCE` more. */
   async #reachableLength(path: KeyPath): Promise<number> {
     let length = MAX_LEVELS_AT_ONCE;
     while (length < path.length && (await this.handle.lineOf(path.slice(0, length))) !== null) {
@@ -278,7 +278,7 @@ function groupingOf({ table, groups, focus, transforms }: FullView): string {
   return JSON.stringify([table, groups, focus, transforms]);
 }
 
-/** A row may be gone once this changes. The range is no part of it: lanes show what lies outside. */
+/** When this changes, the selected row may be gone. Not so for the range: lanes show rows outside it. */
 function rowsOf({ filter, having }: FullView): string {
   return JSON.stringify([filter, having]);
 }

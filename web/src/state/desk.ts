@@ -8,55 +8,23 @@ import { cancelled } from '../protocol/messages.js';
 import type { LookupInfo } from '../protocol/results.js';
 import type { DataSession, OpenOptions, Progress, Source } from '../protocol/session.js';
 import { sourceName } from '../protocol/sources.js';
-import type { FullView, View, ViewRange } from '../protocol/view.js';
+import type { View } from '../protocol/view.js';
 import type { Analysis } from './analysis.js';
-import { isPlain } from './board-edits.js';
-import { needsReadingAgain, noteOtherFiles, parseBoard } from './board-file.js';
-import { asFailure, isCancellation } from './failures.js';
-import { firstLookAt } from './first-look.js';
+import { parseBoard } from './board-file.js';
+import { asFailure, isCancellation, notOpen } from './failures.js';
 import type { LiveBoard } from './live-board.js';
-import { againstFiles, firstBoard, regionsToKeep, withoutComparison } from './next-view.js';
 import type { Notice } from './notices.js';
-import { isUntouched, viewAfterReading } from './read-again.js';
-import { waitingForLookups } from './refused-documents.js';
+import { isRereadable, openRest, type OpenRequest, type OpenSession } from './open-request.js';
+import { addFiles } from './read-again.js';
 import { Shelf, type ViewStorage } from './saved-views.js';
 import { Signal } from './signal.js';
-import { defaultView } from './starting-view.js';
-import { holdsSymbols, takesSymbols } from './symbols.js';
+import { areSymbols, takesSymbols } from './symbols.js';
 import { parseView } from './view-file.js';
-
-type ChooseView = (info: DataSetInfo, session: DataSession) => View | Board | Promise<View | Board>;
-
-export interface OpenRequest {
-  sources: Source[];
-  baseline?: Source[];
-  /** Small tables for views to look columns up in. */
-  lookups?: Source[];
-  importOptions?: Record<string, string>;
-  /** URLs of modules to run in the worker. Only the host may name them. */
-  plugins?: string[];
-  /** If it throws or the engine refuses its view, that is reported and the default is shown. */
-  chooseView?: ChooseView;
-  /** Gets the reason if the chosen view was refused. The caller then reports that, not the desk. */
-  onShown?: (refusal: TracepivotError | null) => void;
-}
-
-type OpenSession = (
-  sources: Source[],
-  options: OpenOptions & Pick<OpenRequest, 'plugins'>,
-) => Promise<DataSession>;
 
 export interface Loading {
   request: OpenRequest;
   progress: Progress | null;
   abort: AbortController;
-}
-
-/** Lets files open that give no table themselves. */
-const ONE_CELL: Source = { table: { id: 'none', columns: [{ name: 'none', values: [0] }] } };
-
-function isRereadable(source: Source): boolean {
-  return !('data' in source && source.data instanceof ReadableStream);
 }
 
 export class Desk {
@@ -71,22 +39,23 @@ export class Desk {
   exporting: { name: string; bytes: number; abort: AbortController } | null = null;
   /** The last failure, until the user dismisses it or moves on. */
   failure: TracepivotError | null = null;
-  /** One for each topic. Opening other data ends them all. */
+  /** By topic, so a newer notice replaces an older one. Opening other data ends them all. */
   readonly notices = new Map<string, Notice>();
-  /** Has the last word on how new files are opened. The app applies a link with it. */
+  /** May change a request for new files before it is opened. The app applies a link with it. */
   prepare = (request: OpenRequest): OpenRequest => request;
 
   readonly #openSession: OpenSession;
   #saved: { views: Shelf<View>; boards: Shelf<Board> } | null = null;
   #request: OpenRequest | null = null;
   #suspended: OpenRequest | null = null;
+  /** The request that each of these failures refused. */
   readonly #refusals = new WeakMap<TracepivotError, OpenRequest>();
 
   constructor(openSession: OpenSession) {
     this.#openSession = openSession;
   }
 
-  /** That of the focused panel. */
+  /** The focused panel's. */
   get analysis(): Analysis | null {
     return this.board?.analysis ?? null;
   }
@@ -113,6 +82,13 @@ export class Desk {
     return this.#request;
   }
 
+  /** The request that would open what is open again, with its board as it is now. */
+  get sameAgain(): OpenRequest | null {
+    const document = this.board?.document;
+    if (!document || !this.#request) return null;
+    return { ...this.#request, chooseView: () => document, onShown: undefined };
+  }
+
   get importOptions(): Record<string, string> {
     return this.#request?.importOptions ?? {};
   }
@@ -131,63 +107,25 @@ export class Desk {
   /** Files of symbols, which cannot open alone, join the recording that is open. */
   async open(request: OpenRequest): Promise<LiveBoard> {
     try {
-      return await this.#replace(request);
+      return await this.replace(request);
     } catch (thrown) {
       const isRefusal = thrown instanceof TracepivotError && this.#refusals.has(thrown);
       if (!isRefusal || !(await this.#areSymbolsToAdd(request.sources))) throw thrown;
-      return this.addFiles(request.sources);
+      return addFiles(this, request.sources);
     }
   }
 
-  /** Reads what is open again, with these files too. */
-  async addFiles(added: Source[]): Promise<LiveBoard> {
-    const { analysis } = this;
-    const request = this.#sameAgain();
-    if (!analysis || !request) throw new TracepivotError('input', 'Open a trace first.');
-    const startsAfresh = isPlain(analysis.board.document) && isUntouched(analysis);
-    const chooseView = startsAfresh ? defaultView : request.chooseView;
-    return this.#replace({ ...request, sources: [...request.sources, ...added], chooseView });
-  }
-
-  async #areSymbolsToAdd(sources: Source[]): Promise<boolean> {
-    const { analysis } = this;
-    if (!analysis || !this.canReopen || !takesSymbols(analysis.info)) return false;
-    const session = await this.#openSession([ONE_CELL, ...sources], {});
-    session.close();
-    return holdsSymbols(session.info) && this.analysis === analysis && !this.loading;
-  }
-
-  async #replace(request: OpenRequest, { needsChosenView = false } = {}): Promise<LiveBoard> {
+  /** Opens just these files. With `needsChosenView`, the default view does not stand in. */
+  replace(request: OpenRequest, { needsChosenView = false } = {}): Promise<LiveBoard> {
     return this.#load(request, async (options) => {
       const session = await this.#read(request, options);
       try {
-        const failures: unknown[] = [];
-        const note = (thrown: unknown) => {
-          if (isCancellation(thrown)) throw thrown;
-          failures.push(thrown);
-          return null;
-        };
-        const baseline = request.baseline?.length
-          ? await session.openBaseline(request.baseline, options).catch(note)
-          : null;
-        const compared = baseline ? (request.baseline ?? []) : [];
-        for (const source of request.lookups ?? []) {
-          await session.openLookup(source, { signal: options.signal }).catch(note);
-        }
-        const show = async (choose: ChooseView, others: Source[]) => {
-          const document = await choose(session.info, session);
-          return waitingForLookups(
-            session,
-            document,
-            firstBoard(session, document, others, options.signal),
-          );
-        };
-        const showing = show(request.chooseView ?? defaultView, compared);
-        const chosen = await (needsChosenView ? showing : showing.catch(note));
-        const board = chosen ?? (await show(defaultView, []));
-        if (options.signal.aborted) throw cancelled();
-        this.#adopt(board, baseline, { ...request, baseline: compared });
-        request.onShown?.(chosen ? null : asFailure(failures.pop()));
+        const opened = await openRest(session, request, options, needsChosenView);
+        const { board, baseline, refusal, failures } = opened;
+        if (options.signal?.aborted) throw cancelled();
+        this.#adopt(board, baseline, { ...request, baseline: baseline ? request.baseline : [] });
+        if (request.onShown) request.onShown(refusal);
+        else if (refusal) failures.push(refusal);
         for (const failure of failures) this.report(failure);
         return board;
       } catch (thrown) {
@@ -197,49 +135,10 @@ export class Desk {
     });
   }
 
-  /** Reads the same files again. It keeps the view, if that fits the tables which they now give. */
-  async reopen(importOptions = this.importOptions): Promise<void> {
-    const { analysis } = this;
-    if (!analysis || !this.#request) return;
-    const chooseView = (info: DataSetInfo) =>
-      isPlain(analysis.board.document) ? viewAfterReading(analysis, info) : analysis.board.document;
-    const onShown = (refusal: TracepivotError | null) => {
-      const text = 'Read this way, the data has other columns, so the view starts afresh.';
-      if (refusal && !isUntouched(analysis)) this.setNotice('view', { text });
-    };
-    await this.open({ ...this.#request, importOptions, chooseView, onShown });
-  }
-
-  /** Its files are read again if the board says that they were read in another way. */
-  async showBoard(document: Board): Promise<void> {
-    const { board, request } = this;
-    if (!board || !request) throw new TracepivotError('input', 'Open a trace first.');
-    const checked = await board.session.checkBoard(document);
-    if (needsReadingAgain(this, checked)) {
-      const importOptions = checked.importOptions ?? {};
-      const again = { ...request, importOptions, chooseView: () => checked, onShown: undefined };
-      await this.#replace(again, { needsChosenView: true });
-    } else {
-      await waitingForLookups(board.session, checked, board.replace(checked));
-    }
-    noteOtherFiles(this, checked);
-  }
-
-  async compareWithFiles(baseline: Source[]): Promise<void> {
-    const { analysis } = this;
-    if (!analysis) throw new TracepivotError('input', 'Open a trace first.');
-    const { session } = analysis;
-    await this.#setBaseline(session, baseline);
-    await analysis.board.refreshAfter(async () => {
-      const view = await withoutComparison(session, analysis.view);
-      await analysis.apply(await againstFiles(session, view));
-    });
-  }
-
-  /** The file stays with what is open, for when that is read again. */
+  /** The file joins the request, so that it is opened again whenever the data is. */
   async openLookup(source: Source): Promise<{ analysis: Analysis; info: LookupInfo }> {
     const { analysis } = this;
-    if (!analysis) throw new TracepivotError('input', 'Open a trace first.');
+    if (!analysis) throw notOpen();
     const info = await analysis.session.openLookup(source);
     if (analysis !== this.analysis || !this.#request) throw cancelled();
     const others = this.#request.lookups?.filter(
@@ -249,65 +148,20 @@ export class Desk {
     return { analysis, info };
   }
 
-  async compareRanges(range: ViewRange, baselineRange: ViewRange): Promise<void> {
-    const { analysis } = this;
-    if (!analysis) return;
-    const view = {
-      ...(await withoutComparison(analysis.session, analysis.view)),
-      range,
-      baselineRange,
-    };
-    await analysis.apply(await analysis.session.comparisonOf(view));
-  }
-
-  async endComparison(): Promise<void> {
-    const { analysis } = this;
-    if (!analysis || !this.#request) return;
-    // This fails, and so keeps the baseline, if the view cannot be computed at all.
-    await analysis.change((view) => withoutComparison(analysis.session, view));
-    if (!this.baseline) return;
-    await this.#setBaseline(analysis.session, []);
-    await analysis.board.refreshAfter(() => analysis.apply(analysis.view, { minor: true }));
-  }
-
-  /** Shows a preset over the user's range and regions. Its groups are compared if there is a baseline. */
-  async showPreset(preset: FullView): Promise<void> {
-    const { analysis } = this;
-    if (!analysis) return;
-    const { range = analysis.board.document.range, baselineRange } = analysis.view;
-    const during = preset.during ?? regionsToKeep(analysis, preset.table);
-    const run =
-      preset.table === analysis.view.table || analysis.view.run?.formula === 'file'
-        ? analysis.view.run
-        : undefined;
-    const { table, lookups, transforms } = analysis.view;
-    const ofTable = preset.table === table && { lookups, transforms };
-    const view = { ...preset, ...ofTable, range, baselineRange, during, run };
-    const isCompared =
-      (this.baseline ?? baselineRange) && view.groups.length > 0 && view.table !== 'diagnostics';
-    const { session } = analysis;
-    if (isCompared) await analysis.apply(await session.comparisonOf(view));
-    else await analysis.change(() => firstLookAt(session, view));
-  }
-
-  /** Shows an export's progress while `write` runs, and lets the user cancel it. */
-  async runExport(
-    name: string,
-    write: (onBytes: (count: number) => void, signal: AbortSignal) => Promise<void>,
-  ): Promise<void> {
-    const exporting = { name, bytes: 0, abort: new AbortController() };
-    const onBytes = (count: number) => {
-      exporting.bytes = count;
-      this.changed.emit();
-    };
-    this.exporting = exporting;
-    try {
-      onBytes(0);
-      await write(onBytes, exporting.abort.signal);
-    } finally {
-      if (this.exporting === exporting) this.exporting = null;
-      this.changed.emit();
+  /** An empty list closes the baseline. The caller then sets the panels' views again. */
+  async setBaseline(session: DataSession, baseline: Source[]): Promise<void> {
+    const request = this.sameAgain;
+    if (!request) return;
+    if (baseline.length === 0) {
+      await session.closeBaseline();
+      this.baseline = null;
+      this.#noteBaseline(request, baseline);
+      return;
     }
+    await this.#load({ ...request, baseline }, async (options) => {
+      this.baseline = await session.openBaseline(baseline, options);
+      this.#noteBaseline(request, baseline);
+    });
   }
 
   /** Resolves once nothing is being loaded, however the load ends. */
@@ -338,7 +192,7 @@ export class Desk {
 
   /** Frees the worker, but remembers what was open or being opened. */
   suspend(): void {
-    const request = this.loading?.request ?? this.#sameAgain() ?? this.#suspended;
+    const request = this.loading?.request ?? this.sameAgain ?? this.#suspended;
     this.close();
     if (request?.sources.every(isRereadable)) this.#suspended = request;
   }
@@ -370,7 +224,14 @@ export class Desk {
     this.changed.emit();
   }
 
-  async #read(request: OpenRequest, options: LoadOptions): Promise<DataSession> {
+  async #areSymbolsToAdd(sources: Source[]): Promise<boolean> {
+    const { analysis } = this;
+    if (!analysis || !this.canReopen || !takesSymbols(analysis.info)) return false;
+    const fits = await areSymbols(this.#openSession, sources);
+    return fits && this.analysis === analysis && !this.loading;
+  }
+
+  async #read(request: OpenRequest, options: OpenOptions): Promise<DataSession> {
     const { sources, plugins } = request;
     try {
       return await this.#openSession(sources, { ...options, plugins });
@@ -382,22 +243,6 @@ export class Desk {
     }
   }
 
-  /** An empty list closes the baseline. */
-  async #setBaseline(session: DataSession, baseline: Source[]): Promise<void> {
-    const request = this.#sameAgain();
-    if (!request) return;
-    if (baseline.length === 0) {
-      await session.closeBaseline();
-      this.baseline = null;
-      this.#noteBaseline(request, baseline);
-      return;
-    }
-    await this.#load({ ...request, baseline }, async (options) => {
-      this.baseline = await session.openBaseline(baseline, options);
-      this.#noteBaseline(request, baseline);
-    });
-  }
-
   #noteBaseline(request: OpenRequest, baseline: Source[]): void {
     this.#request = { ...request, baseline };
     if (this.board) this.board.baseline = baseline;
@@ -406,16 +251,10 @@ export class Desk {
   /** Undo and redo open and close the baseline, so that it fits the views they return to. */
   async #restoreBaseline({ session, baseline }: LiveBoard, wanted: Source[]): Promise<void> {
     const isOpen = wanted === baseline || wanted.length + baseline.length === 0;
-    if (!isOpen && wanted.every(isRereadable)) await this.#setBaseline(session, wanted);
+    if (!isOpen && wanted.every(isRereadable)) await this.setBaseline(session, wanted);
   }
 
-  #sameAgain(): OpenRequest | null {
-    const document = this.board?.document;
-    if (!document || !this.#request) return null;
-    return { ...this.#request, chooseView: () => document, onShown: undefined };
-  }
-
-  async #load<T>(request: OpenRequest, work: (options: LoadOptions) => Promise<T>): Promise<T> {
+  async #load<T>(request: OpenRequest, work: (options: OpenOptions) => Promise<T>): Promise<T> {
     this.cancelLoad();
     const loading: Loading = { request, progress: null, abort: new AbortController() };
     this.loading = loading;
@@ -452,10 +291,4 @@ export class Desk {
     });
     this.opened.emit(board);
   }
-}
-
-interface LoadOptions {
-  importOptions: Record<string, string> | undefined;
-  onProgress: (progress: Progress) => void;
-  signal: AbortSignal;
 }

@@ -21,7 +21,7 @@ function withPaths(view: FullView, paths: KeyPath[], isOpen: boolean, always = f
   };
 }
 
-/** No depth opens a group's rows, so a group that is opened is always listed. */
+/** `depth` opens groups, but never shows their rows. So an opened group is listed whatever the depth. */
 export function setExpanded(view: FullView, path: KeyPath, isOpen: boolean): FullView {
   return withPaths(view, [path], isOpen, isOpen);
 }

@@ -10,3 +10,7 @@ export function asFailure(thrown: unknown): TracepivotError {
 export function isCancellation(thrown: unknown): boolean {
   return thrown instanceof TracepivotError && thrown.code === 'cancelled';
 }
+
+export function notOpen(): TracepivotError {
+  return new TracepivotError('input', 'Open a trace first.');
+}

@@ -9,8 +9,8 @@ const MARGIN = 80;
 /** A wide table gets a smaller margin, so that a page stays quick to make and to receive. */
 const MARGIN_CELLS = 8000;
 
-/** Lines and headers that belong together. */
-export interface Frame {
+/** Some lines, with the result that they are of. The analysis may have a newer one by now. */
+export interface ShownLines {
   analysis: Analysis;
   result: ViewResult;
   total: Page;
@@ -18,17 +18,17 @@ export interface Frame {
 }
 
 export class LineWindow {
-  frame: Frame | null = null;
+  lines: ShownLines | null = null;
   /** Resolves when nothing is being fetched. */
   idle = Promise.resolve();
 
-  readonly #onFrame: (frame: Frame, previous: Frame | null) => void;
+  readonly #onLines: (lines: ShownLines, previous: ShownLines | null) => void;
   #wanted: { analysis: Analysis; first: number; count: number } | null = null;
   #fetching: { result: ViewResult; controller: AbortController } | null = null;
   #failedResult: ViewResult | null = null;
 
-  constructor(onFrame: (frame: Frame, previous: Frame | null) => void) {
-    this.#onFrame = onFrame;
+  constructor(onLines: (lines: ShownLines, previous: ShownLines | null) => void) {
+    this.#onLines = onLines;
   }
 
   want(analysis: Analysis, first: number, count: number): void {
@@ -38,21 +38,21 @@ export class LineWindow {
     if (!this.#fetching && this.#missing()) this.idle = this.#fetch();
   }
 
-  /** What to fetch next, or null if the frame will do. */
+  /** What to fetch next, or null if the lines at hand will do. */
   #missing(): { analysis: Analysis; first: number; end: number } | null {
     if (!this.#wanted) return null;
     const { analysis, count } = this.#wanted;
     const { result } = analysis;
     if (result === this.#failedResult) return null;
     const top = Math.min(this.#wanted.first, result.lineCount - count);
-    const around = (lines: number) => ({
+    const around = (extra: number) => ({
       analysis,
-      first: Math.max(top - lines, 0),
-      end: Math.min(Math.max(top, 0) + count + lines, result.lineCount),
+      first: Math.max(top - extra, 0),
+      end: Math.min(Math.max(top, 0) + count + extra, result.lineCount),
     });
     const margin = Math.min(Math.ceil(MARGIN_CELLS / result.columns.length), MARGIN);
     const { first, end } = around(Math.floor(margin / 2));
-    const page = this.frame?.result === result ? this.frame.page : null;
+    const page = this.lines?.result === result ? this.lines.page : null;
     return page && page.first <= first && end <= page.first + page.count ? null : around(margin);
   }
 
@@ -60,7 +60,7 @@ export class LineWindow {
     for (let next = this.#missing(); next; next = this.#missing()) {
       const { analysis, first, end } = next;
       const { handle, result } = analysis;
-      const previous = this.frame;
+      const previous = this.lines;
       const controller = new AbortController();
       this.#fetching = { result, controller };
       try {
@@ -69,8 +69,8 @@ export class LineWindow {
           previous?.result === result ? previous.total : handle.page(0, 1),
         ]);
         if (analysis.result !== result) continue;
-        this.frame = { analysis, result, total, page };
-        this.#onFrame(this.frame, previous);
+        this.lines = { analysis, result, total, page };
+        this.#onLines(this.lines, previous);
         if (page.count < end - first) break;
       } catch (thrown) {
         if (controller.signal.aborted) continue;

@@ -21,7 +21,7 @@ import { History } from './history.js';
 import { LivePanel, type Reach } from './live-panel.js';
 import { Signal } from './signal.js';
 
-export const MAX_PANELS = 64;
+const MAX_PANELS = 64;
 
 export interface BoardState {
   board: Board;
@@ -109,7 +109,7 @@ export class LiveBoard {
     work.catch((thrown: unknown) => this.failed.emit(thrown));
   }
 
-  /** Changes what holds no formula of a panel: titles, marks, and the range and regions. */
+  /** For changes that the engine need not check first: titles, marks, and the range and regions. */
   change(edit: (board: Board) => Board, options: ChangeOptions = {}): void {
     this.#commit({ ...this.#state, board: edit(this.document) }, options);
   }
@@ -182,7 +182,7 @@ export class LiveBoard {
     this.#follow(panel, 'always');
   }
 
-  /** For a new baseline or look-up: no panel may go on showing the old, even if `showFocused` fails. */
+  /** After a new baseline or look-up, computes every panel again, even if `showFocused` fails. */
   async refreshAfter(showFocused: () => Promise<void>): Promise<void> {
     let done: LivePanel | null = this.focused;
     try {

@@ -10,8 +10,8 @@ import { asFailure, isCancellation } from './failures.js';
 import type { LiveBoard } from './live-board.js';
 
 /**
- * When a panel takes the board's view: `shared` if the range or the regions differ, `whole` if
- * anything does, and `always` even if nothing does.
+ * What makes a panel compute the board's view for it again. `shared`: another range or other regions,
+ * as after a brush. `whole`: any difference, as after undo. `always`: for a new baseline or a retry.
  */
 export type Reach = 'shared' | 'whole' | 'always';
 
@@ -80,7 +80,8 @@ export class LivePanel {
       this.#track(analysis.change(() => view as FullView, FOLLOWING));
       return;
     }
-    // A range or regions that the user has just chosen here are on their way to the board.
+    // The user may just have chosen a range or regions in this panel. The board learns of them once
+    // they are computed, and its old ones must not replace them meanwhile.
     const isAhead = analysis.isComputing && before !== null && hasShared(before);
     if (hasShared(newest) || isAhead || analysis.isBeingReplaced) return;
     this.#track(analysis.change((now) => ({ ...now, range, during }), FOLLOWING));

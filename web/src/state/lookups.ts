@@ -28,7 +28,7 @@ function withLookup(view: FullView, lookup: ViewLookup): FullView {
   return { ...view, lookups: [...othersOf(view, lookup.file), lookup] };
 }
 
-/** The same, with the first of its columns on display if it is new. */
+/** Adds a look-up, and shows the first few of its columns if it is new. */
 export function withLookupShown(view: FullView, lookup: ViewLookup, check: LookupCheck): FullView {
   const isNew = !view.lookups?.some(({ file }) => file === lookup.file);
   const added = check.columns.slice(0, isNew ? SHOWN_COLUMNS : 0).map((formula) => ({ formula }));

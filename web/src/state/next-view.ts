@@ -1,10 +1,9 @@
-// What a view takes over from the one before it, and from the files that it is compared with.
+// The first board of a session, and a view with and without its comparison.
 
 import type { Board } from '../protocol/board.js';
 import type { DataSession, Source } from '../protocol/session.js';
-import type { During, FullView, View } from '../protocol/view.js';
-import type { Analysis } from './analysis.js';
-import { isBoard, sameJson } from './board-edits.js';
+import type { FullView, View } from '../protocol/view.js';
+import { isBoard } from './board-edits.js';
 import { hasComparison } from './fields.js';
 import { LiveBoard } from './live-board.js';
 import { withoutRecordingZoom } from './starting-view.js';
@@ -24,7 +23,7 @@ export async function firstBoard(
   session: DataSession,
   document: View | Board,
   baseline: Source[],
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<LiveBoard> {
   if (isBoard(document)) return LiveBoard.open(session, document, baseline, signal);
   const handle = await session.openView(document, signal);
@@ -38,19 +37,4 @@ export async function firstBoard(
     throw thrown;
   }
   return LiveBoard.around(session, handle, baseline);
-}
-
-const regionsBeforeTableWithoutTimes = new WeakMap<Analysis, During | undefined>();
-
-/** The user's regions go on to the next table, but those that came with a preset do not. */
-export function regionsToKeep(analysis: Analysis, nextTable: string): During | undefined {
-  const { info, table, view } = analysis;
-  const isOfPreset = table?.presets.some((preset) => sameJson(preset.view.during, view.during));
-  const chosen = table?.hasTime
-    ? isOfPreset
-      ? undefined
-      : view.during
-    : regionsBeforeTableWithoutTimes.get(analysis);
-  regionsBeforeTableWithoutTimes.set(analysis, chosen);
-  return info.tables.find(({ id }) => id === nextTable)?.hasTime ? chosen : undefined;
 }

@@ -5,6 +5,7 @@ import type { ColumnDefinition, FullView, ViewColumn } from '../protocol/view.js
 import type { Analysis } from './analysis.js';
 import type { Desk } from './desk.js';
 import { isCancellation } from './failures.js';
+import { showPreset } from './presets.js';
 
 interface OwnColumns {
   definitions: ColumnDefinition[];
@@ -22,7 +23,7 @@ export function ownNameOf(
   return givenName || view.definitions?.find(({ name }) => name === column)?.name;
 }
 
-/** One column for the sides of a comparison. */
+/** Turns each column's before, after and change back into the one column. */
 function uncompared(columns: ViewColumn[]): ViewColumn[] {
   const sides = columns.filter(({ compare }) => compare !== undefined);
   const first = (side: ViewColumn) => sides.find(({ formula }) => formula === side.formula);
@@ -46,7 +47,7 @@ function ownColumnsOf(analysis: Analysis): OwnColumns {
       ...result.hiddenColumns.filter(({ id }) => defined.has(id)),
     ].map(({ index }) => index),
   );
-  // A key's name may be in use in the other formulas.
+  // Other formulas may use a key such as `x / 10 as size`, so it carries over as a definition.
   const keys = result.keys
     .filter(({ givenName, index }) => givenName && !given.has(view.groups[index]?.formula ?? ''))
     .map(({ givenName, body }) => ({ name: givenName, formula: body }));
@@ -58,7 +59,7 @@ function ownColumnsOf(analysis: Analysis): OwnColumns {
   };
 }
 
-/** The view as the engine writes it back, which lists the columns that it shows by default. */
+/** Any edit makes the engine list a view's default columns, and this one changes nothing else here. */
 function withDefaultColumns({ session }: Analysis, view: FullView): Promise<FullView> {
   return session.editView(view, { kind: 'stop_comparing' });
 }
@@ -71,17 +72,17 @@ export async function showPresetWithOwnColumns(
   const byTable = remembered.get(analysis) ?? new Map<string, OwnColumns>();
   remembered.set(analysis, byTable.set(analysis.view.table, ownColumnsOf(analysis)));
   const own = byTable.get(preset.table);
-  if (!own || own.definitions.length + own.columns.length === 0) return desk.showPreset(preset);
+  if (!own || own.definitions.length + own.columns.length === 0) return showPreset(desk, preset);
   try {
     const { definitions = [], columns, ...rest } = await withDefaultColumns(analysis, preset);
-    await desk.showPreset({
+    await showPreset(desk, {
       ...rest,
       definitions: [...definitions, ...own.definitions],
       columns: [...columns, ...own.columns],
     });
   } catch (thrown) {
     if (isCancellation(thrown)) throw thrown;
-    await desk.showPreset(preset);
+    await showPreset(desk, preset);
     analysis.noticed.emit('Your own columns do not fit this view. Undo brings them back.');
   }
 }
@@ -91,7 +92,7 @@ export async function showRows(analysis: Analysis, drilled: FullView): Promise<v
   const { view, result } = analysis;
   const own = ownColumnsOf(analysis).columns.filter(({ hidden }) => !hidden);
   const rows = await withDefaultColumns(analysis, drilled);
-  // Every row has the same key, and a count of 1.
+  // A sort by a key or by the count is dropped: all these rows have the same key, and a count of 1.
   const constant = [...result.keys, ...result.columns.filter(({ body }) => body === 'count()')];
   const sort = view.sort
     .filter((_, at) => !constant.some(({ sortIndex }) => sortIndex === at))

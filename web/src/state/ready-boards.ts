@@ -32,9 +32,9 @@ export function overviewBoard({ tables }: DataSetInfo, range?: ViewRange): Board
 }
 
 /**
- * Asks what happened during some of a view's rows. Its filters chose those rows, and would now hide
- * all else, so the filter of its preset comes back: without that, waits would add to self time.
- * A list of rows gives way to the table's first grouping.
+ * Asks what happened during some of a view's rows. The filter that chose them, say `name = 'Frame'`,
+ * would now hide all else. The preset's own takes its place, such as `kind = 'sync'`, without which
+ * waits would add to self time. A list of rows gives way to the table's first grouping.
  */
 export function viewDuring(view: FullView, during: During, table: TableInfo): FullView {
   const grouped = table.presets.find((preset) => preset.view.groups.length > 0)?.view;

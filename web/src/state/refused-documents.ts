@@ -8,7 +8,7 @@ import { isCancellation } from './failures.js';
 
 const refused = new WeakMap<DataSession, View | Board>();
 
-/** It has not been checked, so it may have any shape. */
+/** Whether a document names a look-up's file. The engine refused it, so it may have any shape. */
 function names(document: View | Board, file: string): boolean {
   try {
     const views = isBoard(document) ? document.panels.map(({ view }) => view) : [document];

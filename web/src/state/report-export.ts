@@ -7,6 +7,7 @@ import { TracepivotError } from '../protocol/errors.js';
 import type { Source } from '../protocol/session.js';
 import { sourceName, type UnreadableSource } from '../protocol/sources.js';
 import type { Desk } from './desk.js';
+import { notOpen } from './failures.js';
 
 async function fetched(url: string | URL): Promise<Response> {
   const response = await fetch(url).catch(() => null);
@@ -51,7 +52,7 @@ export async function reportStream({
   importOptions,
 }: Desk): Promise<ReadableStream<Uint8Array>> {
   const urls = reportUrls();
-  if (!board || !request || !urls) throw new TracepivotError('input', 'Open a trace first.');
+  if (!board || !request || !urls) throw notOpen();
   if (!isSecureContext) {
     throw new TracepivotError(
       'input',

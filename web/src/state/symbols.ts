@@ -1,6 +1,8 @@
 // What a native profile cannot show by itself, and the files that name its functions.
 
 import type { DataSetInfo, Diagnostic } from '../protocol/data-set.js';
+import type { Source } from '../protocol/session.js';
+import type { OpenSession } from './open-request.js';
 
 export const MISSING_SYMBOLS = 'missing_symbols';
 
@@ -13,7 +15,7 @@ const TABLE_OF_CAVEAT: Record<string, string> = {
   no_wakes: 'thread_states',
 };
 
-/** The first of each kind. Symbols that are missing for next to no samples are only a note. */
+/** The first of each kind. Missing symbols are left out if they affect too few samples to warn of. */
 export function caveatsOf({ diagnostics }: DataSetInfo, table: string): Diagnostic[] {
   const caveats = diagnostics.filter(
     ({ kind, severity }) =>
@@ -30,6 +32,13 @@ export function isSymbolFile({ format }: { format: string }): boolean {
   return format === 'elf' || format === 'symbols';
 }
 
-export function holdsSymbols({ files }: DataSetInfo): boolean {
-  return files.some(isSymbolFile);
+/**
+ * Only an open session names its files' formats, and the engine refuses files that give no table.
+ * So they open beside a table of one cell, which spares reading the recording again to find out.
+ */
+export async function areSymbols(openSession: OpenSession, sources: Source[]): Promise<boolean> {
+  const table = { id: 'none', columns: [{ name: 'none', values: [0] }] };
+  const session = await openSession([{ table }, ...sources], {});
+  session.close();
+  return session.info.files.some(isSymbolFile);
 }

@@ -13,24 +13,27 @@ import type { Board } from '../protocol/board.js';
 import type { DataSetInfo } from '../protocol/data-set.js';
 import { TracepivotError } from '../protocol/errors.js';
 import type { ExportFormat, FlatResult, SqlOptions } from '../protocol/results.js';
-import type { DataSession, ExportOptions, Source } from '../protocol/session.js';
+import type { ExportOptions, Source } from '../protocol/session.js';
 import type { FullView, View } from '../protocol/view.js';
 import type { Analysis } from '../state/analysis.js';
 import { sameJson } from '../state/board-edits.js';
-import { noteOtherFiles, parseBoard, portableBoard } from '../state/board-file.js';
+import { portableBoard } from '../state/board-file.js';
+import { compareWithFiles, endComparison } from '../state/comparing.js';
 import type { LiveBoard } from '../state/live-board.js';
 import { addLookup } from '../state/lookups.js';
 import { noteBorrowedRange } from '../state/notices.js';
 import type { ViewStorage } from '../state/saved-views.js';
-import { portableView, withRecordingZoom } from '../state/starting-view.js';
-import { parseView } from '../state/view-file.js';
+import { portableView } from '../state/starting-view.js';
 import { Desk } from '../state/desk.js';
+import { noteOtherFiles, showBoard } from '../state/given-board.js';
+import { showPreset } from '../state/presets.js';
+import { desks } from './desks.js';
 import { DropTarget } from './drop-target.js';
 import type { TracePivotEventDetails } from './events.js';
 import { leaveToInputMethod } from './input-method.js';
 import { type LoadInput, sourcesOf } from './inputs.js';
 import { styles } from './styles.js';
-import { desks } from './desks.js';
+import { Wishes } from './wishes.js';
 
 export interface LoadOptions {
   /** The run to compare with. By default the `baseline` attribute's, if there is one. */
@@ -69,14 +72,7 @@ export class TracePivotElement extends LitElement {
     () => !this.#hidden.includes('open'),
     (sources) => this.#desk.attempt(sources.then((dropped) => this.#takeDrop(dropped))),
   );
-  /** The values of the attributes when they last took effect. */
-  readonly #followed = { src: '', baseline: '', table: '', preset: '' };
-  /** The last view that the host has set. Like the other attributes, it outlasts a load. */
-  #givenView: View | string | null = null;
-  /** The same, until it is on display. */
-  #wantedView: View | string | null = null;
-  /** A board that the host has set, until it is on display. It names its files, so it lasts one load. */
-  #wantedBoard: Board | string | null = null;
+  readonly #wishes = new Wishes(this);
 
   constructor() {
     super();
@@ -99,7 +95,7 @@ export class TracePivotElement extends LitElement {
   }
 
   @property() set view(view: View | string | null) {
-    this.#givenView = this.#wantedView = view;
+    this.#wishes.lastView = this.#wishes.view = view;
     this.requestUpdate();
   }
 
@@ -109,7 +105,7 @@ export class TracePivotElement extends LitElement {
   }
 
   @property() set board(board: Board | string | null) {
-    this.#wantedBoard = board;
+    this.#wishes.board = board;
     this.requestUpdate();
   }
 
@@ -140,7 +136,7 @@ export class TracePivotElement extends LitElement {
 
   /** Resolves when every panel is on screen. If it is refused, the board on display stays. */
   async setBoard(board: Board): Promise<Board> {
-    await this.#change(() => this.#desk.showBoard(board));
+    await this.#change(() => showBoard(this.#desk, board));
     return this.board ?? board;
   }
 
@@ -211,7 +207,7 @@ export class TracePivotElement extends LitElement {
     // Nothing would free a worker that was started for an element outside the page.
     if (!this.isConnected) return;
     const desk = this.#desk;
-    if (this.#takeChange('src')) {
+    if (this.#wishes.takeChange('src')) {
       if (this.src) desk.attempt(this.#open(this.src));
       else desk.close();
     } else if (desk.analysis && !desk.loading) {
@@ -251,26 +247,26 @@ export class TracePivotElement extends LitElement {
     input: LoadInput,
     { baseline, lookups, importOptions }: LoadOptions = {},
   ): Promise<DataSetInfo> {
-    this.#takeChange('src', 'baseline');
+    this.#wishes.takeChange('src', 'baseline');
     const desk = this.#desk;
     const other = baseline ?? this.baseline;
-    const board = this.#takeWantedBoard();
+    const board = this.#wishes.takeBoard();
     const request = desk.prepare({
       sources: sourcesOf(input),
       baseline: other ? sourcesOf(other) : [],
       lookups: lookups ? sourcesOf(lookups) : [],
       importOptions: board ? { ...board.importOptions, ...importOptions } : importOptions,
       plugins: this.plugins?.match(/\S+/g) ?? [],
-      chooseView: (_, session) => board ?? this.#takeWantedView(session, this.#givenView),
+      chooseView: (_, session) => board ?? this.#wishes.takeView(session, this.#wishes.lastView),
     });
     const rangeOf = (shown: Analysis | null) => JSON.stringify(shown?.view.range);
     const earlierRange = rangeOf(desk.analysis);
     const { analysis } = await desk.open(request).catch((thrown: unknown) => {
-      if (!desk.board) this.#wantedBoard ??= board;
+      if (!desk.board) this.#wishes.board ??= board;
       throw thrown;
     });
     if (board && !desk.failure) noteOtherFiles(desk, board);
-    if (this.#givenView && rangeOf(analysis) === earlierRange) {
+    if (this.#wishes.lastView && rangeOf(analysis) === earlierRange) {
       noteBorrowedRange(desk, 'the file that was open before');
     }
     await this.#shown();
@@ -284,7 +280,7 @@ export class TracePivotElement extends LitElement {
   async #compare(baseline: LoadInput | null): Promise<void> {
     const desk = this.#desk;
     await this.#loaded();
-    await (baseline ? desk.compareWithFiles(sourcesOf(baseline)) : desk.endComparison());
+    await (baseline ? compareWithFiles(desk, sourcesOf(baseline)) : endComparison(desk));
     await this.#shown();
   }
 
@@ -295,44 +291,19 @@ export class TracePivotElement extends LitElement {
     return structuredClone(this.#analysis.view);
   }
 
-  /** Whether any of these has changed since it last took effect, as it is now about to. */
-  #takeChange(...names: ('src' | 'baseline' | 'table' | 'preset')[]): boolean {
-    const changed = names.filter((name) => this.#followed[name] !== (this[name] ?? ''));
-    for (const name of changed) this.#followed[name] = this[name] ?? '';
-    return changed.length > 0;
-  }
-
-  async #takeWantedView(
-    session: DataSession,
-    fallback: View | string | null = null,
-  ): Promise<View> {
-    const view = this.#wantedView ?? fallback;
-    this.#wantedView = null;
-    this.#takeChange('table', 'preset');
-    if (view) return typeof view === 'string' ? parseView(view) : view;
-    const preset = await session.findPreset(this.preset ?? '', this.table ?? '');
-    return withRecordingZoom(session.info, preset.view);
-  }
-
-  #takeWantedBoard(): Board | null {
-    const board = this.#wantedBoard;
-    this.#wantedBoard = null;
-    return typeof board === 'string' ? parseBoard(board) : board;
-  }
-
   async #followAttributes(analysis: Analysis): Promise<void> {
-    const isNewBaseline = this.#takeChange('baseline');
+    const isNewBaseline = this.#wishes.takeChange('baseline');
     try {
-      const board = this.#takeWantedBoard();
+      const board = this.#wishes.takeBoard();
       if (board) {
-        if (!sameJson(board, this.board)) await this.#desk.showBoard(board);
-      } else if (this.#wantedView) {
-        const view = await this.#takeWantedView(analysis.session);
+        if (!sameJson(board, this.board)) await showBoard(this.#desk, board);
+      } else if (this.#wishes.view) {
+        const view = await this.#wishes.takeView(analysis.session);
         // A host that echoes each change back must not start an endless exchange.
         if (JSON.stringify(view) !== JSON.stringify(analysis.view)) await analysis.apply(view);
-      } else if (this.#takeChange('table', 'preset')) {
-        this.#givenView = null;
-        await this.#desk.showPreset((await this.#takeWantedView(analysis.session)) as FullView);
+      } else if (this.#wishes.takeChange('table', 'preset')) {
+        this.#wishes.lastView = null;
+        await showPreset(this.#desk, (await this.#wishes.takeView(analysis.session)) as FullView);
       }
     } finally {
       if (isNewBaseline) await this.#compare(this.baseline || null);

@@ -27,9 +27,10 @@ import { openChartMenu } from './chart-menu.js';
 import { panelMenu, showNoteDialog } from './panel-menu.js';
 
 const SHORTEST = 120;
+/** A board of more panels updates each in a task of its own. */
 const MOST_AT_ONCE = 3;
 
-/** What a panel's numbers are of. The toolbar says so only for the focused one. */
+/** "by Name · where depth = 0", for a panel's heading. The toolbar shows only the focused view. */
 function questionOf({ result, view }: Analysis): string {
   return [
     result.keys.length > 0 && `by ${result.keys.map(({ label }) => label).join(' › ')}`,
@@ -283,6 +284,7 @@ export class PanelView extends Component {
       .handle=${handle}
       .info=${info}
       .result=${result}
+      .hasBaseline=${this.board.baseline.length > 0}
       .isComputing=${analysis.isComputing}
       .selection=${selection?.path.length ? selection.path : null}
       .row=${analysis.detailsRow ?? selection?.row ?? null}

@@ -13,6 +13,8 @@ export interface Picture {
   /** The one on screen. */
   canvas: HTMLCanvasElement;
   title: string;
+  /** What the canvas leaves out. */
+  omission: string | null;
   legendOf(painter: Painter): LegendEntry[];
 }
 
@@ -60,7 +62,7 @@ export function imageOf(picture: Picture, captions: string[]): Promise<Blob> {
   const image = document.createElement('canvas');
   // It inherits the theme's colours only while it is in the page.
   picture.canvas.after(image);
-  paint(image, picture, captions);
+  paint(image, picture, picture.omission ? [...captions, picture.omission] : captions);
   image.remove();
   return new Promise((resolve, reject) => {
     const tooLarge = new TracepivotError('memory', 'The chart is too large for an image.');

@@ -1,5 +1,5 @@
-// A view holds the value of the chart that it shows. The other chart's waits here, because what
-// suits a timeline, such as a percentile, makes no sense as the width of flames.
+// A view has one `chart.value`, but what suits a timeline, such as `p95(duration)`, makes no sense as
+// the width of flames. So this remembers the value of whichever of the two is not on display.
 
 import type { ChartSettings, Field } from '../../protocol/view.js';
 

@@ -36,7 +36,7 @@ export interface ChartOwner {
   name(value: string, per: bigint | null): void;
 }
 
-/** One object for as long as the engine would give the same answers. */
+/** What a chart is of. It is a new object whenever the chart must ask the engine again. */
 export interface Subject {
   session: DataSession;
   handle: ViewHandle;
@@ -44,6 +44,8 @@ export interface Subject {
   timeAxis: TimeAxis | null;
   /** What a flame graph draws in place of a profile's flat list of functions. */
   callTree: FullView | null;
+  /** Whether it is compared with other files. A baseline that is only a range lies in this trace. */
+  hasOtherFiles: boolean;
 }
 
 /** A press that moves fewer pixels is a click. */
@@ -178,7 +180,13 @@ export abstract class Chart<Data, Item> extends Component {
     if (!answer) return null;
     this.#turns.paintNow();
     const canvas = this.querySelector('canvas') as HTMLCanvasElement;
-    return { canvas, title: this.label, legendOf: (painter) => this.legend(painter, answer) };
+    const legendOf = (painter: Painter) => this.legend(painter, answer);
+    return { canvas, title: this.label, omission: this.omission(answer), legendOf };
+  }
+
+  /** What the canvas leaves out, if a reader would take it to be there. */
+  protected omission(_data: Data): string | null {
+    return null;
   }
 
   /** What the colours mean. An image has no table beneath it to say so. */
@@ -189,6 +197,12 @@ export abstract class Chart<Data, Item> extends Component {
   protected pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left, top } = this.viewport.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
+  }
+
+  /** The reverse of `pointOf`, for a menu. */
+  protected inWindow({ x, y }: Point): DOMRect {
+    const { left, top } = this.viewport.getBoundingClientRect();
+    return new DOMRect(left + x, top + y);
   }
 
   /** Scrolls as little as it takes to show a box of the canvas above `limit`. */

@@ -1,9 +1,9 @@
 // The panel above the table: a choice of chart, what it shows, and the view's time range.
 
-import { css, html, nothing, type PropertyValues } from 'lit';
+import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { literal, html as staticHtml } from 'lit/static-html.js';
+import { html as staticHtml } from 'lit/static-html.js';
 import type { DataSetInfo, TableInfo } from '../../protocol/data-set.js';
 import type { ViewResult } from '../../protocol/results.js';
 import type { DataSession } from '../../protocol/session.js';
@@ -12,40 +12,21 @@ import type { ChartSettings, FullView, KeyPath } from '../../protocol/view.js';
 import { Component } from '../component.js';
 import { define } from '../define.js';
 import { icons } from '../icons.js';
-import { openMenu } from '../menu.js';
 import type { Picture } from './chart-image.js';
 import type { Chart, ChartOwner, Subject } from './chart.js';
+import { type Kind, kindOf, kindsOf, TAGS, TITLES } from './chart-kinds.js';
 import { ChartValues } from './chart-values.js';
+import { chartsPanelStyles } from './charts-panel-styles.js';
+import { renderChoiceButton } from './choice-button.js';
 import { renderDistributionTools } from './distribution-tools.js';
-import { candidatesOf, choiceMenu, chosenLabel, type FieldChoice } from './field-choice.js';
-import './flame-graph.js';
+import { candidatesOf, choiceItems, chosenLabel, type FieldChoice } from './field-choice.js';
 import { rangeOf, sameSpan, type Span, spanOf } from './framing.js';
-import './heat-map.js';
-import './histogram.js';
-import './lanes.js';
 import { renderBaselineRange, renderRangeTools } from './range-tools.js';
 import { showRangeDialog } from './range-dialog.js';
 import { timeText } from './scales.js';
 import './splitter.js';
 import { TimeNavigator } from './time-navigator.js';
 import type { SharedTime } from './time-overlays.js';
-import './timeline.js';
-
-const TITLES = {
-  timeline: 'Timeline',
-  lanes: 'Lanes',
-  flame: 'Flame graph',
-  histogram: 'Histogram',
-  heat_map: 'Heat map',
-} as const;
-type Kind = keyof typeof TITLES;
-const TAGS = {
-  timeline: literal`tp-timeline`,
-  lanes: literal`tp-lanes`,
-  flame: literal`tp-flame-graph`,
-  histogram: literal`tp-histogram`,
-  heat_map: literal`tp-heat-map`,
-};
 
 const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -61,87 +42,7 @@ function differsInLooks(a: FullView, b: FullView): boolean {
 }
 
 export class ChartsPanel extends Component {
-  static override styles = css`
-    tp-charts {
-      display: flex;
-      flex: 0 1 auto;
-      flex-direction: column;
-      min-height: 38px;
-      border-bottom: 1px solid var(--tracepivot-border);
-      > .chart-bar {
-        display: flex;
-        flex: none;
-        align-items: center;
-        gap: 2px 4px;
-        min-height: 38px;
-        padding: 5px 12px 5px 6px;
-        /* A bar that wrapped as the range's text grew would move a time chart under the pointer. */
-        &.flame {
-          flex-wrap: wrap;
-        }
-        > .choice {
-          flex: 0 1000 auto;
-          min-width: 64px;
-          max-width: 260px;
-        }
-        > .per {
-          white-space: nowrap;
-        }
-        > .range {
-          flex: 0 1 auto;
-          min-width: 0;
-        }
-        @container (width < 720px) {
-          > .zoom,
-          > .per,
-          > .range .word {
-            display: none;
-          }
-          /* The tabs get a line to themselves, and the settings share the next without wrapping. */
-          &:has(> .choice) {
-            flex-wrap: wrap;
-            > [role='tablist'] {
-              flex: 1 0 calc(100% - 48px);
-            }
-            > .choice,
-            > .range {
-              flex: 1 1 64px;
-              max-width: max-content;
-            }
-            > .spacer {
-              flex: none;
-              margin-left: auto;
-            }
-          }
-        }
-        b {
-          color: var(--tracepivot-text);
-          font-weight: 400;
-        }
-        .range > .edit {
-          flex: 0 1 auto;
-          min-width: 0;
-          margin: 0 -2px 0 -5px;
-          color: inherit;
-          font-variant-numeric: tabular-nums;
-        }
-      }
-      [role='tablist'] {
-        display: flex;
-        margin-right: 8px;
-      }
-      [role='tab'][aria-selected='true'] {
-        color: var(--tracepivot-text);
-        font-weight: 600;
-      }
-      > [role='tabpanel'] {
-        display: flex;
-        flex-direction: column;
-        min-height: 0;
-        overflow: hidden;
-      }
-    }
-  `;
+  static override styles = chartsPanelStyles;
 
   @property({ attribute: false }) session!: DataSession;
   @property({ attribute: false }) handle!: ViewHandle;
@@ -150,6 +51,8 @@ export class ChartsPanel extends Component {
   @property({ attribute: false }) selection: KeyPath | null = null;
   /** The row of the table that is selected, or whose details are on display. */
   @property({ attribute: false }) row: number | null = null;
+  /** Whether files are open as a baseline. */
+  @property({ attribute: false }) hasBaseline = false;
   /** Whether a newer view is on its way. */
   @property({ attribute: false }) isComputing = false;
   @property({ attribute: false }) time!: SharedTime;
@@ -190,27 +93,8 @@ export class ChartsPanel extends Component {
     return this.info.tables.find(({ id }) => id === this.result.view.table);
   }
 
-  /** The charts that the table can have. */
-  get #kinds(): Kind[] {
-    const { hasTime = false, hasLanes = false } = this.#table ?? {};
-    const possible = {
-      timeline: hasTime,
-      lanes: hasTime && hasLanes,
-      flame: true,
-      histogram: true,
-      heat_map: hasTime,
-    };
-    return (Object.keys(TITLES) as Kind[]).filter((kind) => possible[kind]);
-  }
-
-  /** Null while it is collapsed. */
   get #kind(): Kind | null {
-    const { chart, groups } = this.result.view;
-    if (chart?.kind === 'none') return null;
-    const chosen = this.#kinds.find((kind) => kind === chart?.kind);
-    if (chosen) return chosen;
-    if (this.#table?.hasTime) return 'timeline';
-    return groups.length > 0 ? 'flame' : null;
+    return kindOf(this.result.view, this.#table);
   }
 
   /** The chart as it is on screen. Null while it is collapsed, or has nothing yet. */
@@ -233,7 +117,8 @@ export class ChartsPanel extends Component {
     const isOther = changed.has('handle');
     if (isOther || (before && !differsInLooks(before.view, result.view))) {
       const { view, timeAxis, callTree } = result;
-      this.#subject = { session: this.session, handle, view, timeAxis, callTree };
+      const hasOtherFiles = result.compared && this.hasBaseline;
+      this.#subject = { session: this.session, handle, view, timeAxis, callTree, hasOtherFiles };
     }
     if (isOther || ((before || changed.has('isComputing')) && !this.isComputing)) {
       this.#ownNavigator.follow(info, spanOf(result.view.range));
@@ -251,7 +136,7 @@ export class ChartsPanel extends Component {
     return html`<div class="chart-bar ${kind ?? ''}">
         ${this.#renderToggle(kind)}
         <div role="tablist" aria-label="Chart" @keydown=${this.#onTabKey}>
-          ${this.#kinds.map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
+          ${kindsOf(this.#table).map((each, at) => this.#renderTab(each, kind ? each === kind : at === 0))}
         </div>
         ${kind === 'timeline' || kind === 'flame' ? this.#renderChoice('value') : nothing}
         ${per ? html`<span class="muted per">per ${timeText(per)}</span>` : nothing}
@@ -279,7 +164,8 @@ export class ChartsPanel extends Component {
   }
 
   #renderToggle(kind: Kind | null) {
-    const reopened = this.#kinds.find((each) => each === this.#lastKind) ?? this.#kinds[0];
+    const kinds = kindsOf(this.#table);
+    const reopened = kinds.find((each) => each === this.#lastKind) ?? kinds[0];
     const label = kind ? 'Hide the chart' : 'Show the chart';
     return html`<button
       class="quiet"
@@ -316,16 +202,7 @@ export class ChartsPanel extends Component {
       choose: (field) => this.#setChart({ [setting]: field }),
     };
     const text = (isValue && this.valueName) || (chosenLabel(choice) ?? choice.automatic);
-    const open = (event: Event) =>
-      openMenu(event.currentTarget as Element, choiceMenu(this, choice));
-    return html`<button
-      class="quiet choice"
-      aria-label="${choice.label} ${text}"
-      aria-haspopup="menu"
-      @click=${open}
-    >
-      <span class="word">${choice.label}</span> <b class="clipped">${text}</b> ${icons.down}
-    </button>`;
+    return renderChoiceButton(choice.label, text, () => choiceItems(this, choice));
   }
 
   #renderDistributionTools() {

@@ -6,11 +6,8 @@ import type { ViewHandle } from '../../protocol/view-handle.js';
 import type { ChartSettings } from '../../protocol/view.js';
 import { isAmount } from '../../state/fields.js';
 import { showPrompt } from '../dialogs/prompt-dialog.js';
-import { icons } from '../icons.js';
-import { type MenuAction, type MenuItem, openMenu } from '../menu.js';
-
-/** A longer list gets a search field. */
-const LONGEST_PLAIN_MENU = 16;
+import type { MenuAction, MenuItem } from '../menu.js';
+import { renderChoiceButton } from './choice-button.js';
 
 const SCALES: [label: string, scale: ChartSettings['scale']][] = [
   ['Automatic', undefined],
@@ -29,22 +26,6 @@ export interface DistributionTools {
 
 function radio(label: string, checked: boolean, run: () => void): MenuAction {
   return { label, kind: 'radio', checked, run };
-}
-
-function renderMenuButton(label: string, text: string, items: (from: Element) => MenuItem[]) {
-  const open = (event: Event) => {
-    const from = event.currentTarget as Element;
-    const listed = items(from);
-    openMenu(from, { label, searchable: listed.length > LONGEST_PLAIN_MENU, items: () => listed });
-  };
-  return html`<button
-    class="quiet choice"
-    aria-label="${label} ${text}"
-    aria-haspopup="menu"
-    @click=${open}
-  >
-    <span class="word">${label}</span> <b class="clipped">${text}</b> ${icons.down}
-  </button>`;
 }
 
 function valueItems(from: Element, tools: DistributionTools): MenuItem[] {
@@ -81,6 +62,6 @@ export function renderDistributionTools(tools: DistributionTools): TemplateResul
       radio(label, scale === chart.scale, () => tools.change({ scale })),
     );
   const scaleName = SCALES.find(([, scale]) => scale === chart.scale)?.[0] ?? '';
-  return html`${renderMenuButton('Value', valueName || 'Automatic', (from) => valueItems(from, tools))}
-  ${renderMenuButton('Buckets', scaleName, scaleItems)}`;
+  return html`${renderChoiceButton('Value', valueName || 'Automatic', (from) => valueItems(from, tools))}
+  ${renderChoiceButton('Buckets', scaleName, scaleItems)}`;
 }

@@ -76,19 +76,23 @@ export function countLines(data: Distribution, countIn: (values: Float64Array) =
   ];
 }
 
-/** Says whose rows the marks are of, and what the chart leaves out. */
-export function renderCaption(data: Distribution | null, scope = '', more = ''): TemplateResult {
+/** "100 rows · median 2 ms, p95 90 ms", and what the chart leaves out. `scope` follows the count. */
+export function renderCaption(
+  data: Distribution | null,
+  { before = '', scope = '', after = '' } = {},
+): TemplateResult {
   if (!data || bucketCount(data) === 0) return html`<p class="caption"></p>`;
   const marksOf = (marks: DistributionMark[]) =>
     marks.map(({ label, text }) => `${label} ${text}`).join(', ');
   const rows = `${plural(data.rowCount, 'row')}${scope}`;
   const text = [
+    before,
     data.highlight ? `${data.highlight.label}: ${rows}` : rows,
     marksOf(data.marks),
     data.baseline && `baseline, as a line: ${marksOf(data.baselineMarks) || 'no rows'}`,
     data.nullCount > 0 && `${countText(data.nullCount)} more have no value`,
     data.logarithmic && 'logarithmic buckets',
-    more,
+    after,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -6,10 +6,7 @@ import type { ViewHandle } from '../../protocol/view-handle.js';
 import type { Field } from '../../protocol/view.js';
 import { isAmount, marginColumns } from '../../state/fields.js';
 import { showPrompt } from '../dialogs/prompt-dialog.js';
-import type { MenuAction, MenuSpec } from '../menu.js';
-
-/** A longer list gets a search field. */
-const LONGEST_PLAIN_MENU = 16;
+import type { MenuAction, MenuItem } from '../menu.js';
 
 export interface Candidate {
   id: string;
@@ -21,7 +18,7 @@ export interface Candidate {
 export interface FieldChoice {
   /** `Value` or `Colour`. */
   label: string;
-  /** What having no field is called. */
+  /** The name of the item that leaves the choice to the engine. */
   automatic: string;
   current: Field | undefined;
   currentId: string | null;
@@ -36,7 +33,7 @@ export function candidatesOf(result: ViewResult, table: TableInfo | undefined): 
     .filter(isAmount)
     .map(({ index, id, body, label, detail }) => {
       const { variant, aggregation, compare } = result.view.columns[index] ?? {};
-      // Without its name, the formula goes on working if the column is removed.
+      // It takes the formula and not the column's name, so it still works if the column is removed.
       return { id, label, hint: detail, field: { formula: body, variant, aggregation, compare } };
     });
   const shownIds = new Set(shown.map(({ id }) => id));
@@ -66,7 +63,7 @@ function askForFormula(from: Element, choice: FieldChoice): void {
   });
 }
 
-export function choiceMenu(from: Element, choice: FieldChoice): MenuSpec {
+export function choiceItems(from: Element, choice: FieldChoice): MenuItem[] {
   const { currentId, candidates } = choice;
   const item = (label: string, hint: string, id: string | null, field?: Field): MenuAction => ({
     label,
@@ -75,14 +72,10 @@ export function choiceMenu(from: Element, choice: FieldChoice): MenuSpec {
     checked: id === currentId,
     run: () => choice.choose(field),
   });
-  return {
-    label: choice.label,
-    searchable: candidates.length > LONGEST_PLAIN_MENU,
-    items: () => [
-      item(choice.automatic, '', null),
-      ...candidates.map(({ label, hint, id, field }) => item(label, hint, id, field)),
-      'separator',
-      { label: 'A formula…', run: () => askForFormula(from, choice) },
-    ],
-  };
+  return [
+    item(choice.automatic, '', null),
+    ...candidates.map(({ label, hint, id, field }) => item(label, hint, id, field)),
+    'separator',
+    { label: 'A formula…', run: () => askForFormula(from, choice) },
+  ];
 }

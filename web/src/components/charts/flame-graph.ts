@@ -13,7 +13,7 @@ import type { LegendEntry } from './chart-image.js';
 import type { Tip } from './chart-tip.js';
 import { Chart, type Point, type Subject } from './chart.js';
 import { changeScale, type ColorScale, frameColor, nameColor, valueScale } from './flame-colors.js';
-import { flameToolsStyles, renderFlameTools } from './flame-tools.js';
+import { flameToolsStyles, omittedText, renderFlameTools } from './flame-tools.js';
 import { FlameTree, type Matches, startsWith } from './flame-tree.js';
 import type { Box, Painter } from './painter.js';
 
@@ -30,7 +30,7 @@ interface Data {
 
 type FrameAction = (frame: number, tree: FlameTree, event: MouseEvent) => void;
 
-/** Paths mean the same for as long as this stays the same. */
+/** When this changes, a zoom's or a cursor's path no longer names the same group. */
 function groupingOf({ view }: Subject): string {
   return JSON.stringify([view.table, view.groups, view.focus, view.transforms]);
 }
@@ -110,7 +110,10 @@ export class FlameGraph extends Chart<Data, number> {
     };
     listen('click', this.#select);
     listen('dblclick', this.#zoom);
-    listen('contextmenu', (frame, tree, event) => void this.#showMenu(frame, tree, event));
+    listen(
+      'contextmenu',
+      (frame, tree, event) => void this.#showMenu(frame, tree, this.pointOf(event)),
+    );
   }
 
   protected override updated(): void {
@@ -140,6 +143,10 @@ export class FlameGraph extends Chart<Data, number> {
   protected emptyText({ tree }: Data): string | null {
     if (tree.isEmpty) return 'Nothing to draw: the rows of this view add up to no width.';
     return this.subject.view.groups.length > 0 ? null : 'Group the table to see its flame graph.';
+  }
+
+  protected override omission({ tree }: Data): string | null {
+    return omittedText(tree.result);
   }
 
   protected override legend(painter: Painter, { tree, scale }: Data): LegendEntry[] {
@@ -235,6 +242,7 @@ export class FlameGraph extends Chart<Data, number> {
     else if (key === 'ArrowDown') this.#moveTo(tree.childrenOf(frame)[0] ?? null, data);
     else if (key === 'Enter' || key === '+') this.#zoom(frame, tree);
     else if (key === ' ') this.#select(frame, tree);
+    else if (key === 'm' || key === 'ContextMenu') this.#showMenuBeneath(frame, data);
     else if (key === '<') this.#focusOn(frame, tree, 'callers');
     else if (key === '>') this.#focusOn(frame, tree, 'callees');
     else return false;
@@ -278,7 +286,7 @@ export class FlameGraph extends Chart<Data, number> {
     return frame === 0 && root.length === 0 ? 'Total' : (result.labels[frame] ?? '');
   }
 
-  /** A new answer numbers its frames anew, so the cursor goes by its path. */
+  /** Each answer numbers its frames afresh, so the cursor moves to the frame with the same path. */
   #carryCursor(): void {
     const tree = this.data.answer?.tree ?? null;
     const before = this.#shown;
@@ -309,7 +317,12 @@ export class FlameGraph extends Chart<Data, number> {
     this.owner.change({ ...this.subject.callTree, focus, expansion: focus && { depth: 2 } });
   }
 
-  async #showMenu(frame: number, tree: FlameTree, event: MouseEvent): Promise<void> {
+  #showMenuBeneath(frame: number, data: Data): void {
+    const { left, bottom } = this.boxOf(frame, data);
+    void this.#showMenu(frame, data.tree, { x: left, y: bottom });
+  }
+
+  async #showMenu(frame: number, tree: FlameTree, at: Point): Promise<void> {
     const isFrame = Boolean(tree.result.isFrame[frame]);
     const name = isFrame ? tree.result.keys[frame] : null;
     const { subject } = this;
@@ -330,7 +343,7 @@ export class FlameGraph extends Chart<Data, number> {
       ...transforms,
     ];
     this.pointer = null;
-    openMenu(this, { label: 'Frame', items }, new DOMRect(event.clientX, event.clientY));
+    openMenu(this, { label: 'Frame', items }, this.inWindow(at));
   }
 
   #matchesIn(tree: FlameTree): Matches | null {

@@ -120,12 +120,16 @@ function renderFocus(tools: FlameTools): TemplateResult {
   return html`${button('callers')} ${button('callees')}`;
 }
 
-/** The space beneath a frame would otherwise pass for its own. */
-function renderOmitted({ omittedFrames, isCut, parents }: FlameResult): TemplateResult {
-  const text = isCut
+/** Without this, the space beneath a frame would be read as that frame's self time. */
+export function omittedText({ omittedFrames, isCut, parents }: FlameResult): string | null {
+  if (omittedFrames === 0) return null;
+  return isCut
     ? `Stops at ${plural(parents.length, 'frame')}. Zoom in to see the deeper ones.`
     : `Not drawn: ${plural(omittedFrames, 'narrow frame')} and all beneath`;
-  return html`<span class=${isCut ? 'cut' : 'muted'}>${text}</span>`;
+}
+
+function renderOmitted(result: FlameResult): TemplateResult {
+  return html`<span class=${result.isCut ? 'cut' : 'muted'}>${omittedText(result)}</span>`;
 }
 
 function renderLegend({ label, scale }: Legend): TemplateResult {

@@ -112,7 +112,9 @@ export class HeatMap extends TimeChart<Data, Cell> {
   protected override renderAbove() {
     const data = this.data.answer;
     const legend = data?.most ? `the strongest cell has ${plural(data.most, 'row')}` : '';
-    return renderCaption(data, ' in the whole trace', legend);
+    const omission = data && this.omission(data);
+    const before = omission ? `${omission}: see the histogram` : '';
+    return renderCaption(data, { before, scope: ' in the whole trace', after: legend });
   }
 
   protected draw(painter: Painter, data: Data): void {

@@ -44,7 +44,7 @@ export class Lanes extends TimeChart<Data, Item> {
   readonly #bars = new KeptDrawing();
   #shown: Data | null = null;
   #mustShowSelection = false;
-  /** How far new lanes and levels have pushed down the lane that the user is at. */
+  /** How far a new answer has moved the lane under the pointer. The chart scrolls by as much. */
   #pushed = 0;
 
   protected override contentHeight(data: Data): number {
@@ -193,7 +193,7 @@ export class Lanes extends TimeChart<Data, Item> {
     return true;
   }
 
-  /** A new answer numbers its bars anew, so the cursor goes by its row. */
+  /** Each answer numbers its bars afresh, so the cursor moves to the bar that has the same row. */
   #carryOver(): void {
     const { answer } = this.data;
     if (answer === this.#shown) return;

@@ -137,7 +137,10 @@ export class Painter {
   /** A bar with a hairline between it and its neighbours, and a label. */
   bar(box: Box, color: string, text: string, textColor?: string): void {
     const { left, top, right, bottom } = box;
-    this.fill({ left, top, right: right - left > 3 ? right - 1 : right, bottom: bottom - 1 }, color);
+    this.fill(
+      { left, top, right: right - left > 3 ? right - 1 : right, bottom: bottom - 1 },
+      color,
+    );
     this.label(text, box, textColor);
   }
 

@@ -4,12 +4,12 @@ export interface Pinch {
   /** The middle between the fingers, from the element's left edge: where it began, and is now. */
   from: number;
   to: number;
-  /** Their distance, over what it was. */
+  /** The distance between them, as a multiple of what it was at first. */
   spread: number;
   isOver: boolean;
 }
 
-/** `begin` is called when a second finger lands, and returns what to tell of that pinch. */
+/** `begin` is called when a second finger lands, and returns the listener for that pinch. */
 export function watchPinches(element: HTMLElement, begin: () => (pinch: Pinch) => void): void {
   const fingers = new Map<number, PointerEvent>();
   let follow: ((isOver: boolean) => void) | null = null;

@@ -31,7 +31,7 @@ export function renderRangeTools(
 ): TemplateResult {
   const { range } = navigator.framing;
   const clear = (event: Event) => {
-    // The button is about to go.
+    // Clearing the range removes this button, so the focus moves to its neighbour.
     ((event.currentTarget as Element).previousElementSibling as HTMLElement).focus();
     navigator.commit(cleared(navigator.framing));
   };

@@ -6,7 +6,7 @@ export const CHART_SHORTCUTS: [keys: string, action: string][] = [
   ['W S', 'Zoom time in, out'],
   ['A D', 'Pan the range'],
   ['R', 'Type the range'],
-  ['M', 'The menu of a bar, and marks'],
+  ['M', 'The menu of a bar or a frame, and marks'],
   ['0', 'Clear the range, or the zoom'],
   ['Enter', "A bar's details, zoom to a frame, or filter to buckets"],
   ['Backspace', 'Zoom out of a frame'],

@@ -125,6 +125,10 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
     });
   }
 
+  protected override omission(_data: Data): string | null {
+    return this.subject.hasOtherFiles ? 'The baseline is not drawn' : null;
+  }
+
   /** A click on the background ends the selection. */
   protected onClick(point: Point, data: Data): void {
     const target = this.targetAt(point, data);
@@ -168,9 +172,8 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
 
   #openMenu(at: Point): true {
     const { answer } = this.data;
-    const { left, top } = this.viewport.getBoundingClientRect();
     this.owner.openMenu({
-      point: new DOMRect(left + at.x, top + at.y),
+      point: this.inWindow(at),
       time: brushTime(this.framing, this.shareOf(at)),
       target: answer && this.targetAt(at, answer),
     });

@@ -13,7 +13,14 @@ import type { Point } from './chart.js';
 import { brushed, lengthOf, shareAt, type Span } from './framing.js';
 import { type Box, KeptDrawing, type Painter } from './painter.js';
 import { alignedTo, timeStep, valueText, valueTicks } from './scales.js';
-import { highlightRank, type Layer, type Layers, layersOf, toOwnPeak, toOwnPeaks } from './series-layers.js';
+import {
+  highlightRank,
+  type Layer,
+  type Layers,
+  layersOf,
+  toOwnPeak,
+  toOwnPeaks,
+} from './series-layers.js';
 import { TimeChart } from './time-chart.js';
 
 /** Buckets are a round length of time, and so from this to 2.5 times as many pixels wide. */

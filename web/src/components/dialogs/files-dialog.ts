@@ -4,6 +4,7 @@ import { css, html, nothing } from 'lit';
 import type { DataSetInfo, Diagnostic } from '../../protocol/data-set.js';
 import { countText, plural, sizeText } from '../../state/amounts.js';
 import type { Desk } from '../../state/desk.js';
+import { reopen } from '../../state/read-again.js';
 import { define } from '../define.js';
 import { messageText } from '../message-text.js';
 import { ImportDialog } from './import-dialog.js';
@@ -86,7 +87,7 @@ class FilesDialog extends ImportDialog {
   }
 
   protected override get action() {
-    const run = () => this.desk.attempt(this.desk.reopen(this.chosen));
+    const run = () => this.desk.attempt(reopen(this.desk, this.chosen));
     return this.#canReadAgain ? { label: 'Read again', run } : null;
   }
 

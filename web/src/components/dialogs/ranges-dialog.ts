@@ -2,6 +2,7 @@
 
 import { html } from 'lit';
 import type { Analysis } from '../../state/analysis.js';
+import { compareRanges } from '../../state/comparing.js';
 import type { Desk } from '../../state/desk.js';
 import { lengthOf, type Span, spanOf } from '../charts/framing.js';
 import { readRange, TIMES_HINT, type TypedRange, typedRange } from '../charts/typed-times.js';
@@ -36,7 +37,7 @@ class RangesDialog extends Dialog {
   protected override get action() {
     const run = () => {
       const before = readRange(this.earlier, labelsOf('Before'));
-      return this.desk.compareRanges(readRange(this.later, labelsOf('After')), before);
+      return compareRanges(this.desk, readRange(this.later, labelsOf('After')), before);
     };
     return { label: 'Compare', run };
   }

@@ -3,7 +3,8 @@
 import { html } from 'lit';
 import { listFormats } from '../../client/index.js';
 import type { FormatInfo } from '../../protocol/data-set.js';
-import type { OpenRequest, Desk } from '../../state/desk.js';
+import type { Desk } from '../../state/desk.js';
+import type { OpenRequest } from '../../state/open-request.js';
 import { define } from '../define.js';
 import { ImportDialog } from './import-dialog.js';
 

@@ -6,7 +6,7 @@ import { query, state } from 'lit/decorators.js';
 import type { FieldInfo, ViewResult } from '../../protocol/results.js';
 import type { FullView } from '../../protocol/view.js';
 import type { Analysis } from '../../state/analysis.js';
-import { type Frame, LineWindow } from '../../state/line-window.js';
+import { type ShownLines, LineWindow } from '../../state/line-window.js';
 import { targetOf } from '../../state/fields.js';
 import { AnalysisComponent } from '../component.js';
 import { define } from '../define.js';
@@ -62,7 +62,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
   @query('tp-cell-tip') private tip!: CellTip;
 
   readonly #input = new GridInput(this);
-  readonly #lines = new LineWindow((frame, previous) => this.#onFrame(frame, previous));
+  readonly #window = new LineWindow((lines, previous) => this.#onLines(lines, previous));
   readonly #resizes = new SizeObserver(() => this.#measure());
   /** Where this last saw or put the scroll bar, to tell the user's scrolling from its own. */
   #scrollTop = 0;
@@ -85,7 +85,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
   }
 
   get #widths(): number[] {
-    const { result } = this.#lines.frame ?? this.analysis;
+    const { result } = this.#window.lines ?? this.analysis;
     const widths = this.#columnWidths.of(result, this.size.width, this.keyWidth);
     return this.dragged ? widths.with(this.dragged.column + 1, this.dragged.width) : widths;
   }
@@ -94,7 +94,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
   async shown(): Promise<void> {
     this.requestUpdate();
     await this.updateComplete;
-    await this.#lines.idle;
+    await this.#window.idle;
     await this.updateComplete;
   }
 
@@ -153,7 +153,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
       this.#columnWidths = new ColumnWidths(textRuler(this));
     }
     if (changed.has('offset')) this.tip?.hide();
-    this.#lines.want(this.analysis, 1 + Math.floor(this.offset / ROW_HEIGHT), this.pageLines + 2);
+    this.#window.want(this.analysis, 1 + Math.floor(this.offset / ROW_HEIGHT), this.pageLines + 2);
   }
 
   protected override updated(): void {
@@ -164,15 +164,15 @@ export class Grid extends AnalysisComponent implements GridSurface {
   }
 
   protected override render() {
-    const { frame } = this.#lines;
-    const { result } = frame ?? this.analysis;
+    const { lines } = this.#window;
+    const { result } = lines ?? this.analysis;
     const input = this.#input;
-    const { first, count, shift } = this.#linesOnScreen(frame);
+    const { first, count, shift } = this.#linesOnScreen(lines);
     const widths = this.#widths;
     const { columns, template } = this.#columnsOnScreen(widths);
-    const context = frame && { ...this.#lineContext(frame, first, count), columns };
+    const context = lines && { ...this.#lineContext(lines, first, count), columns };
     const { line, column } = input.cursor;
-    const hasLine = frame && (line <= 0 || (line >= first && line < first + count));
+    const hasLine = lines && (line <= 0 || (line >= first && line < first + count));
     const hasCursor = hasLine && (column === KEY_COLUMN || columns.includes(column));
     const { maxScroll } = new ScrollMap(result.lineCount - 1, this.#bodyHeight);
     const track = {
@@ -189,7 +189,7 @@ export class Grid extends AnalysisComponent implements GridSurface {
         aria-label=${this.analysis.table?.label ?? 'Table'}
         aria-rowcount=${result.lineCount + 1}
         aria-colcount=${result.columns.length + 1}
-        aria-busy=${frame?.result !== this.analysis.result || this.analysis.isComputing}
+        aria-busy=${lines?.result !== this.analysis.result || this.analysis.isComputing}
         aria-activedescendant=${hasCursor ? cellId(input.cursor, this.analysis.key) : nothing}
         @scroll=${this.#onScroll}
         @wheel=${this.#map.isScaled ? this.#onWheel : nothing}
@@ -211,13 +211,13 @@ export class Grid extends AnalysisComponent implements GridSurface {
               @drop=${onDrag}
             >
               ${renderHeader(result, columns, input.cursor, this.analysis.key)}
-              ${context ? renderLine(context, frame.total, 0) : nothing}
+              ${context ? renderLine(context, lines.total, 0) : nothing}
             </div>
             <div role="rowgroup" ?hidden=${count === 0} ${styled({ 'margin-top': `${-shift}px` })}>
               ${
                 context &&
                 Array.from({ length: count }, (_, at) =>
-                  renderLine(context, frame.page, first - frame.page.first + at),
+                  renderLine(context, lines.page, first - lines.page.first + at),
                 )
               }
             </div>
@@ -236,9 +236,9 @@ export class Grid extends AnalysisComponent implements GridSurface {
   }
 
   /** While the wanted lines are on their way, the nearest that are at hand stand in for them. */
-  #linesOnScreen(frame: Frame | null): { first: number; count: number; shift: number } {
-    if (!frame) return { first: 1, count: 0, shift: 0 };
-    const { page, result } = frame;
+  #linesOnScreen(lines: ShownLines | null): { first: number; count: number; shift: number } {
+    if (!lines) return { first: 1, count: 0, shift: 0 };
+    const { page, result } = lines;
     const end = page.first + page.count;
     const wanted = 1 + Math.floor(this.offset / ROW_HEIGHT);
     const last = end === result.lineCount ? end - 1 : end - this.pageLines - 2;
@@ -258,13 +258,13 @@ export class Grid extends AnalysisComponent implements GridSurface {
     };
   }
 
-  #lineContext(frame: Frame, first: number, count: number): Omit<LineContext, 'columns'> {
+  #lineContext(lines: ShownLines, first: number, count: number): Omit<LineContext, 'columns'> {
     const { cursor, block } = this.#input;
-    const at = first - frame.page.first;
-    const deepest = Math.max(0, ...frame.page.depths.subarray(at, at + count));
+    const at = first - lines.page.first;
+    const deepest = Math.max(0, ...lines.page.depths.subarray(at, at + count));
     const levelsThatFit = Math.floor(((this.#widths[0] ?? 0) * 0.6) / INDENT_WIDTH);
     return {
-      frame,
+      lines,
       cursor,
       block,
       selectedLine: this.analysis.selection && !block ? cursor.line : null,
@@ -274,20 +274,20 @@ export class Grid extends AnalysisComponent implements GridSurface {
     };
   }
 
-  #onFrame(frame: Frame, previous: Frame | null): void {
+  #onLines(lines: ShownLines, previous: ShownLines | null): void {
     const isOtherTable =
-      previous?.analysis !== frame.analysis ||
-      previous.result.view.table !== frame.result.view.table;
+      previous?.analysis !== lines.analysis ||
+      previous.result.view.table !== lines.result.view.table;
     if (isOtherTable) {
       this.#columnWidths = new ColumnWidths(textRuler(this));
       this.scroller.scrollLeft = 0;
     }
-    this.#columnWidths.fit(frame);
-    this.#barScales = barScalesOf(frame);
-    this.#heatScales = heatScalesOf(frame);
-    if (previous && previous.result !== frame.result) {
-      const isNew = previous.analysis !== frame.analysis;
-      if (isNew || orderOf(previous.result.view) !== orderOf(frame.result.view)) {
+    this.#columnWidths.fit(lines);
+    this.#barScales = barScalesOf(lines);
+    this.#heatScales = heatScalesOf(lines);
+    if (previous && previous.result !== lines.result) {
+      const isNew = previous.analysis !== lines.analysis;
+      if (isNew || orderOf(previous.result.view) !== orderOf(lines.result.view)) {
         this.offset = 0;
         this.#input.reset();
       }
@@ -295,18 +295,18 @@ export class Grid extends AnalysisComponent implements GridSurface {
       this.dragged = null;
       this.tip.hide();
       this.#input.follow();
-      if (!isOtherTable) this.#followColumns(previous.result, frame.result);
+      if (!isOtherTable) this.#followColumns(previous.result, lines.result);
     }
     this.requestUpdate();
   }
 
   /**
-   * Scrolls to a column that was added. Another question starts from the left, since a number that
-   * is half beneath the keys reads as another number.
+   * Scrolls to a column that was added. A view with other groups or columns starts from the left,
+   * since 1,250 with its first digit hidden beneath the keys would read as 250.
    */
   #followColumns(before: ViewResult, after: ViewResult): void {
     const [added, removed] = [columnsBeyond(after, before), columnsBeyond(before, after)];
-    // A setting replaces one column, or its sides in a comparison, and leaves the user's place.
+    // A new variant or aggregation replaces only the columns of one label, and keeps the user's place.
     const isReplaced = added.length > 0 && new Set(removed.map(({ label }) => label)).size > 1;
     if (isReplaced || groupsOf(before.view) !== groupsOf(after.view)) {
       this.scroller.scrollLeft = 0;

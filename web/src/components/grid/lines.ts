@@ -5,7 +5,7 @@ import { classMap } from 'lit/directives/class-map.js';
 import { type FieldInfo, LineFlag, type Page, type PageColumn } from '../../protocol/results.js';
 import type { ViewColumn } from '../../protocol/view.js';
 import { isLocation, lineLabel } from '../../state/cell-text.js';
-import type { Frame } from '../../state/line-window.js';
+import type { ShownLines } from '../../state/line-window.js';
 import { isText } from '../../state/fields.js';
 import { icons } from '../icons.js';
 import { styled } from '../styled.js';
@@ -14,7 +14,7 @@ import { type Block, type Cell, cellId, holds, KEY_COLUMN } from './cursor.js';
 
 /** What is the same for every line of one rendering. */
 export interface LineContext {
-  frame: Frame;
+  lines: ShownLines;
   /** Those that are on screen, or near it. */
   columns: number[];
   cursor: Cell;
@@ -31,7 +31,7 @@ export function showsBar(field: FieldInfo, column: ViewColumn | undefined): bool
   return column?.bar ?? (field.type === 'percent' && column?.compare === undefined);
 }
 
-export function barScalesOf({ result, total, page }: Frame): number[] {
+export function barScalesOf({ result, total, page }: ShownLines): number[] {
   const largest = (column?: PageColumn) =>
     column?.values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0) ?? 0;
   return result.columns.map((field, at) => {
@@ -45,7 +45,7 @@ export function barScalesOf({ result, total, page }: Frame): number[] {
  * For each of the view's columns and each depth, the largest value in its cells of the spread. A
  * cell is shaded beside those of its own depth, since a parent outweighs all its children.
  */
-export function heatScalesOf({ result, page }: Frame): Map<string, number> {
+export function heatScalesOf({ result, page }: ShownLines): Map<string, number> {
   const scales = new Map<string, number>();
   for (const [at, field] of result.columns.entries()) {
     if (field.spreadIndex === null || !showsBar(field, result.view.columns[field.index])) continue;
@@ -77,7 +77,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
   const label = lineLabel(page, at);
   const isRow = (flags & LineFlag.row) !== 0;
   const isUnnamed = !page.labels[at] || (flags & LineFlag.nullKey) !== 0;
-  const isInTree = depth > 0 && context.frame.result.keys.length > 0;
+  const isInTree = depth > 0 && context.lines.result.keys.length > 0;
   // The extra half step stands for the colour swatch of the top level.
   const indent = depth > 1 ? Math.max(depth - 0.5 - context.hiddenLevels, 0) : 0;
   const color = `var(${seriesVariable(page.ranks[at] ?? -1)})`;
@@ -85,7 +85,7 @@ function renderKey(context: LineContext, page: Page, at: number): TemplateResult
   return html`<div
     role="gridcell"
     part="cell"
-    id=${cellId(cell, context.frame.analysis.key)}
+    id=${cellId(cell, context.lines.analysis.key)}
     aria-colindex="1"
     class=${classMap({ key: true, ...marks(context, cell) })}
     ${styled({ '--indent': String(isInTree ? indent : 0.4) })}
@@ -112,7 +112,7 @@ function renderShare(kind: 'bar' | 'shade', share: number): TemplateResult {
 
 function renderCell(context: LineContext, page: Page, at: number, column: number): TemplateResult {
   const cell = { line: page.first + at, column };
-  const { columns, view } = context.frame.result;
+  const { columns, view } = context.lines.result;
   const field = columns[column];
   const value = page.columns[column]?.values[at] ?? NaN;
   const isChange = view.columns[field?.index ?? -1]?.compare?.startsWith('change') ?? false;
@@ -129,7 +129,7 @@ function renderCell(context: LineContext, page: Page, at: number, column: number
   return html`<div
     role="gridcell"
     part="cell"
-    id=${cellId(cell, context.frame.analysis.key)}
+    id=${cellId(cell, context.lines.analysis.key)}
     aria-colindex=${column + 2}
     class=${classMap(classes)}
   >

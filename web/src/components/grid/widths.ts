@@ -3,13 +3,13 @@
 
 import type { FieldInfo, ViewResult } from '../../protocol/results.js';
 import { countText } from '../../state/amounts.js';
-import type { Frame } from '../../state/line-window.js';
+import type { ShownLines } from '../../state/line-window.js';
 import { isText, spreadLabelOf } from '../../state/fields.js';
 import type { Measure } from './text-ruler.js';
 
 export const MIN_WIDTH = 48;
 
-/** A column has at least the first, and the second if there is room. */
+/** A column is `least` wide, and up to `wanted` if there is room. */
 export interface Need {
   least: number;
   wanted: number;
@@ -57,7 +57,7 @@ export class ColumnWidths {
   }
 
   /** Takes in the lines that are about to show. */
-  fit({ result, total, page }: Frame): void {
+  fit({ result, total, page }: ShownLines): void {
     const before = this.#widest;
     this.#widest = new Map();
     this.#needs = result.columns.map((field, at) => {

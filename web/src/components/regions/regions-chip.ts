@@ -87,7 +87,7 @@ class RegionsDialog extends Dialog {
       }`;
   }
 
-  /** This panel tries them first, so that a wrong formula stays here with its reason. */
+  /** The regions go to this panel before the others, so that a wrong formula fails in the dialog. */
   async #apply(): Promise<void> {
     const { analysis, appliesToAll } = this;
     const { board } = analysis;

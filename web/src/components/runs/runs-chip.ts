@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Analysis } from '../../state/analysis.js';
-import { compareRuns } from '../../state/runs.js';
+import { compareRuns } from '../../state/comparing.js';
 import { icons } from '../icons.js';
 import { type MenuItem, type MenuSpec, openMenu } from '../menu.js';
 

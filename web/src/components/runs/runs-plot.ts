@@ -72,7 +72,7 @@ export class RunsPlot extends AnalysisComponent {
     const path = isGroup ? selection.path : [];
     this.#runs.ask([result, JSON.stringify(path)], async () => {
       const line = await handle.lineOf(path);
-      // In a spread, the margin.
+      // The first column that is not a cell of a spread.
       const column = result.columns.findIndex(({ spreadIndex }) => spreadIndex === null);
       const label = (isGroup && line !== 0 && selection.label) || 'Total';
       return line === null ? null : { label, values: await handle.runValues(line, column) };

@@ -6,6 +6,7 @@ import { dataSetName } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
 import { parseBoard, portableBoard } from '../../state/board-file.js';
 import type { Desk } from '../../state/desk.js';
+import { showBoard } from '../../state/given-board.js';
 import { noteBorrowedRange } from '../../state/notices.js';
 import { canExportReport, reportStream } from '../../state/report-export.js';
 import { portableView } from '../../state/starting-view.js';
@@ -75,13 +76,32 @@ function captionsOf(
 
 async function importBoard(desk: Desk): Promise<void> {
   const [file] = await pickFiles('view');
-  if (file) await desk.showBoard(parseBoard(await file.text()));
+  if (file) await showBoard(desk, parseBoard(await file.text()));
+}
+
+/** Shows its progress on the desk, where the user can cancel it. */
+async function runExport(
+  desk: Desk,
+  name: string,
+  start: () => ReadableStream<Uint8Array> | Promise<ReadableStream<Uint8Array>>,
+): Promise<void> {
+  const exporting = { name, bytes: 0, abort: new AbortController() };
+  const onBytes = (count: number) => {
+    exporting.bytes = count;
+    desk.changed.emit();
+  };
+  desk.exporting = exporting;
+  try {
+    onBytes(0);
+    await downloadStream(name, await start(), onBytes, exporting.abort.signal);
+  } finally {
+    if (desk.exporting === exporting) desk.exporting = null;
+    desk.changed.emit();
+  }
 }
 
 function exportReport(desk: Desk, name: string): Promise<void> {
-  return desk.runExport(name, async (onBytes, signal) =>
-    downloadStream(name, await reportStream(desk), onBytes, signal),
-  );
+  return runExport(desk, name, () => reportStream(desk));
 }
 
 async function copyAsSql({ session, info, view }: Analysis): Promise<void> {
@@ -92,8 +112,7 @@ async function copyAsSql({ session, info, view }: Analysis): Promise<void> {
 export function exportMenu(from: Element, desk: Desk, analysis: Analysis): MenuSpec {
   const exportAs = (format: ExportFormat, extension: string, asShown: boolean) => {
     const name = `${nameOf(analysis)}.${extension}`;
-    const stream = analysis.session.export(analysis.view, format, { asShown });
-    return desk.runExport(name, (onBytes, signal) => downloadStream(name, stream, onBytes, signal));
+    return runExport(desk, name, () => analysis.session.export(analysis.view, format, { asShown }));
   };
   const formatItems = (asShown: boolean) =>
     EXPORTS.map(([label, format, extension]) => ({

@@ -1,7 +1,8 @@
-// Opening and comparing.
+// The menus that open files, and that choose what to compare them with.
 
 import type { Source } from '../../protocol/session.js';
 import type { Analysis } from '../../state/analysis.js';
+import { compareWithFiles } from '../../state/comparing.js';
 import { pickedSources } from '../../state/dropped-files.js';
 import type { Desk } from '../../state/desk.js';
 import { askAboutLookup } from '../dialogs/lookup-dialog.js';
@@ -59,7 +60,7 @@ export function openingMenu(from: Element, desk: Desk): MenuSpec {
 
 export function comparisonMenu(from: Element, desk: Desk, analysis: Analysis): MenuSpec {
   const items = () => [
-    ...sourceItems(from, (sources) => desk.attempt(desk.compareWithFiles(sources))),
+    ...sourceItems(from, (sources) => desk.attempt(compareWithFiles(desk, sources))),
     'separator' as const,
     (analysis.table?.hasTime ?? false) && {
       label: 'Another range of this trace…',

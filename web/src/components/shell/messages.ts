@@ -8,9 +8,10 @@ import type { TracepivotError } from '../../protocol/errors.js';
 import { plural, sizeText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
 import { isStacked } from '../../state/board-edits.js';
+import { compareRuns } from '../../state/comparing.js';
 import type { LiveBoard } from '../../state/live-board.js';
 import { type Notice, noticesOfView } from '../../state/notices.js';
-import { compareRuns } from '../../state/runs.js';
+import { addFiles, reopen } from '../../state/read-again.js';
 import { isZoomedToRecording } from '../../state/starting-view.js';
 import { caveatsOf, isSymbolFile, MISSING_SYMBOLS } from '../../state/symbols.js';
 import { DeskComponent } from '../component.js';
@@ -33,7 +34,7 @@ interface Strip extends Notice {
   isLoss?: boolean;
 }
 
-/** A note is only a guess, such as that a file without a last line end may be cut short. */
+/** Leaves out notes, which are guesses: a file without a last line end may or may not be cut short. */
 function lossesOf(info: DataSetInfo | null): Diagnostic[] {
   const skipped = info?.files.filter(({ name, format }) => !format && DOCUMENT.test(name));
   const documents = new Set(skipped?.map(({ name }) => name));
@@ -126,13 +127,13 @@ export class Messages extends DeskComponent {
 
   #renderFailure({ message, code }: TracepivotError): TemplateResult {
     const { desk } = this;
-    const reopen = { label: 'Reopen', run: () => desk.attempt(desk.reopen()) };
+    const again = { label: 'Reopen', run: () => desk.attempt(reopen(desk)) };
     const { refused } = desk;
     const readAs = refused && {
       label: 'Read as…',
       run: () => desk.attempt(showReadAsDialog(this, desk, refused)),
     };
-    const action = readAs ?? (code === 'internal' && desk.canReopen ? reopen : undefined);
+    const action = readAs ?? (code === 'internal' && desk.canReopen ? again : undefined);
     return renderStrip('failure', { text: message, action }, () => desk.dismissFailure());
   }
 
@@ -190,7 +191,7 @@ export class Messages extends DeskComponent {
     const { desk } = this;
     const text = (desk.analysis?.info.files.length ?? 0) > 1 ? `${file}: ${message}` : message;
     if (kind !== MISSING_SYMBOLS || !this.canOpen || !desk.canReopen) return { text };
-    const run = () => pickSources('files', (sources) => desk.attempt(desk.addFiles(sources)));
+    const run = () => pickSources('files', (sources) => desk.attempt(addFiles(desk, sources)));
     return { text, action: { label: 'Add symbols…', run } };
   }
 }

@@ -11,6 +11,7 @@ import { overviewBoard } from '../../state/ready-boards.js';
 import type { Saved, Shelf } from '../../state/saved-views.js';
 import { portableView } from '../../state/starting-view.js';
 import type { Desk } from '../../state/desk.js';
+import { showBoard } from '../../state/given-board.js';
 import { showPrompt } from '../dialogs/prompt-dialog.js';
 import type { MenuAction, MenuItem, MenuSpec } from '../menu.js';
 import { downloadDocument } from './export-menu.js';
@@ -44,7 +45,7 @@ export function presetDestinations(desk: Desk, analysis: Analysis): Destination[
   }));
 }
 
-/** A saved view keeps to the recording unless it says otherwise, so saying so changes nothing. */
+/** `recordingOnly: true` is the default, so two documents that differ only in that are the same. */
 function comparableText(document: unknown): string {
   return JSON.stringify(document, (key, value: unknown) =>
     key === 'recordingOnly' && value === true ? undefined : value,
@@ -96,7 +97,7 @@ export function savedDestinations(desk: Desk, analysis: Analysis): Destination[]
 export function boardDestinations(desk: Desk, { info, board }: Analysis): Destination[] {
   const overview = overviewBoard(info, board.document.range);
   const saved = shelfDestinations(desk, desk.savedBoards, portableBoard(desk), (document) =>
-    desk.showBoard(document),
+    showBoard(desk, document),
   );
   if (!overview) return saved;
   const description = 'A chart of each table, over one time axis.';

@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { dataSetName, sizeText } from '../../state/amounts.js';
 import type { Analysis } from '../../state/analysis.js';
+import { endComparison } from '../../state/comparing.js';
 import { spanOf } from '../charts/framing.js';
 import { spanText } from '../charts/scales.js';
 import { DeskComponent } from '../component.js';
@@ -130,7 +131,7 @@ export class TopBar extends DeskComponent {
         <button
           class="quiet"
           aria-label="Stop comparing"
-          @click=${() => desk.attempt(desk.endComparison())}
+          @click=${() => desk.attempt(endComparison(desk))}
         >
           ${icons.close}
         </button>
