@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { build as bundle } from 'rolldown';
 import { build as buildPage, createLogger } from 'vite';
 import { embeddedWasm } from './lib/bundler-plugins.js';
+import { compactTemplates } from './lib/compact-templates.js';
 import { distFolder, root } from './lib/paths.js';
 import { pinAppFiles } from './lib/pin-files.js';
 import { main, ScriptError } from './lib/run.js';
@@ -41,7 +42,7 @@ async function buildScript({ input, output, platform }, define) {
     input: join(root, 'web', 'src', input),
     platform,
     external: [/^node:/],
-    plugins: [embeddedWasm, notices.plugin],
+    plugins: [compactTemplates, embeddedWasm, notices.plugin],
     transform: { target: 'es2023', define },
     output: {
       file: join(distFolder, output),
@@ -75,7 +76,7 @@ async function buildApp() {
     root: join(root, 'web'),
     base: './',
     customLogger,
-    plugins: [notices.plugin],
+    plugins: [compactTemplates, notices.plugin],
     logLevel: 'warn',
     build: {
       outDir: distFolder,
