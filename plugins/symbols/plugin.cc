@@ -41,7 +41,7 @@ class ListImporter final : public LineImporter {
     has_addresses_ = has_addresses_ || line.address != 0;
     kallsyms_.Add(
         {.start = line.address, .end = ByteRange{line.address, kMaxSize}.end(), .is_sized = false},
-        TakeField(line.name, '\t'));
+        FirstWord(line.name));
   }
 
   Status AfterLastLine() override {

@@ -13,11 +13,13 @@ Confidence Sniff(Prefix prefix) {
   LineScanner lines(prefix);
   int checked = 0;
   int misfits = 0;
-  for (auto next = lines.Next(); next && checked < kLinesToCheck; next = lines.Next(), ++checked) {
+  for (auto next = lines.Next(); next && checked < kLinesToCheck; next = lines.Next()) {
     if (next->may_be_cut && checked > 0) break;
+    if (FirstWord(next->text).empty()) continue;
+    ++checked;
     const std::optional<SymbolLine> line = SniffSymbolLine(next->text);
     // A name may be empty, or be a regular expression with a line end in it.
-    if (!line && ++misfits * 10 > checked) return Confidence::kNo;
+    if (!line && ++misfits * 10 >= checked) return Confidence::kNo;
     if (!line) continue;
     const bool is_hidden = line->address == 0 && line->type != 0;
     has_hex |= is_hidden || FirstWord(next->text).find_first_of("abcdefABCDEFx") != kNotFound;

@@ -29,14 +29,22 @@ inline std::optional<uint64_t> SniffHex(std::string_view word) {
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
+// A name in kallsyms is one word. Copied from a terminal, the tab before "[ext4]" becomes spaces.
+inline bool SniffKernelName(std::string_view text) {
+  TakeWord(text);
+  const std::string_view module = TakeWord(text);
+  return text.empty() && (module.empty() || module.starts_with('['));
+}
+
 inline std::optional<SymbolLine> SniffSymbolLine(std::string_view text) {
   constexpr size_t kMinAddressDigits = 5;
+  DropTrailingBlanks(text);
   const std::string_view first = TakeField(text, ' ');
   const std::string_view second = TakeField(text, ' ');
   const std::optional<uint64_t> address = SniffHex(first);
   if (!address || first.size() < kMinAddressDigits || text.empty()) return std::nullopt;
   const bool is_type = second.size() == 1 && (IsAsciiLetter(second[0]) || second[0] == '?') &&
-                       (first.size() == 8 || first.size() == 16) && !text.contains(' ');
+                       (first.size() == 8 || first.size() == 16) && SniffKernelName(text);
   const SymbolLine line{*address, SniffHex(second), is_type ? second[0] : '\0', text};
   return line.size || is_type ? std::optional(line) : std::nullopt;
 }
