@@ -226,7 +226,8 @@ bool HasSameValues(const Projection& one, const Projection& other) {
   return &one == &other || (are_paths && one.hierarchy().tree == other.hierarchy().tree);
 }
 
-// Each column and variant that has values of its own. Local times belong to whoever looks at them.
+// Each column and variant that has values of its own. Local times are left out, since they
+// depend on the reader's time zone.
 std::vector<MappedValues> ListValues(const Table& table, ExportLayout& layout) {
   std::vector<MappedValues> all;
   for (const DataColumnPtr& column : table.columns()) {
@@ -311,7 +312,7 @@ class Constant final : public Projection {
   Cell cell_;
 };
 
-// It differs from the trace's where an archive holds several files.
+// The duration of each row's file. It is the trace's, unless that is an archive of several files.
 ProjectionPtr FileDurations(const Table& table) {
   const ProjectionPtr& files = table.owners(Owner::kFile).ids;
   if (!files) return nullptr;

@@ -17,7 +17,8 @@ struct Part {
   int64_t self_time = 0;
 };
 
-// The middle always makes progress. The other two finish a part whose self time is at one end.
+// Tries three places in turn. The first two finish a part whose self time lies all at its start, or
+// all at its end. The third halves it, so that the search always ends.
 int64_t WhereToCut(const Part& part, int round) {
   const TimeRange time = part.where.time;
   if (round % 3 == 2) return std::midpoint(time.start, time.end);

@@ -54,6 +54,12 @@ struct OwnTree {
   std::vector<PathId> from_source{PathTree::kRoot};
 };
 
+// Null if the paths were not made from others.
+const Origin* OriginOf(const Projection& paths) {
+  const auto* derived = dynamic_cast<const PathsProjection*>(&paths);
+  return derived != nullptr && derived->origin().source ? &derived->origin() : nullptr;
+}
+
 // `extend` gives the new path for a node of the source, from the new path of the node's parent.
 HierarchicalProjectionPtr Derive(const HierarchicalProjectionPtr& paths, PathsFunction again,
                                  std::function<PathId(OwnTree&, PathId, Code)> extend,
@@ -76,12 +82,11 @@ HierarchicalProjectionPtr Derive(const HierarchicalProjectionPtr& paths, PathsFu
 HierarchicalProjectionPtr FromOtherFrames(
     const Projection& paths,
     const std::function<HierarchicalProjectionPtr(const Origin&)>& replace) {
-  const auto* derived = dynamic_cast<const PathsProjection*>(&paths);
-  if (derived == nullptr || !derived->origin().source) return nullptr;
-  const Origin& origin = derived->origin();
-  if (origin.module_of) return replace(origin);
-  const HierarchicalProjectionPtr source = FromOtherFrames(*origin.source, replace);
-  return source ? origin.derive(source) : nullptr;
+  const Origin* origin = OriginOf(paths);
+  if (origin == nullptr) return nullptr;
+  if (origin->module_of) return replace(*origin);
+  const HierarchicalProjectionPtr source = FromOtherFrames(*origin->source, replace);
+  return source ? origin->derive(source) : nullptr;
 }
 
 }  // namespace
@@ -129,11 +134,24 @@ HierarchicalProjectionPtr Reworded(const HierarchicalProjectionPtr& paths,
 }
 
 std::string AsLabelOf(const Projection& paths, std::string_view text) {
-  const auto* derived = dynamic_cast<const PathsProjection*>(&paths);
-  if (derived == nullptr || !derived->origin().source) return std::string(text);
-  const Origin& origin = derived->origin();
-  std::string label = AsLabelOf(*origin.source, text);
-  return origin.reword != nullptr ? origin.reword(label) : label;
+  const Origin* origin = OriginOf(paths);
+  if (origin == nullptr) return std::string(text);
+  std::string label = AsLabelOf(*origin->source, text);
+  return origin->reword != nullptr ? origin->reword(label) : label;
+}
+
+std::vector<ProjectionPtr> LongerFormsOf(const Projection& paths) {
+  std::vector<ProjectionPtr> forms;
+  for (const Origin* step = OriginOf(paths); step != nullptr; step = OriginOf(*step->source)) {
+    if (step->reword != nullptr) forms.push_back(step->source);
+  }
+  return forms;
+}
+
+bool IsMadeFrom(const Projection& paths, const Projection& source) {
+  if (&paths == &source) return true;
+  const Origin* origin = OriginOf(paths);
+  return origin != nullptr && IsMadeFrom(*origin->source, source);
 }
 
 HierarchicalProjectionPtr SplitIntoPaths(const ProjectionPtr& texts, std::string_view separators) {
@@ -172,7 +190,8 @@ ProjectionPtr WithoutModule(const Projection& paths, std::string_view module) {
 }
 
 std::vector<std::string> ModulesOf(const Projection& paths, std::string_view label) {
-  // Each distinct frame becomes a path of its own, and that shows which label it gets.
+  // A frame's label in `paths` is found by repeating their steps on a tree in which each distinct
+  // frame stands alone.
   OwnTree alone;
   TextOfLabel module_of;
   const HierarchicalProjectionPtr shown = FromOtherFrames(paths, [&](const Origin& frames) {

@@ -33,6 +33,13 @@ HierarchicalProjectionPtr Reworded(const HierarchicalProjectionPtr& paths,
 // What a label of the original paths has become in `paths`, if those are Reworded().
 std::string AsLabelOf(const Projection& paths, std::string_view text);
 
+// The paths that these were Reworded() from, nearest first: for `stack@generic`, `stack@short` and
+// then `stack`.
+std::vector<ProjectionPtr> LongerFormsOf(const Projection& paths);
+
+// Whether `paths` are `source`, or were made from it by the functions above.
+bool IsMadeFrom(const Projection& paths, const Projection& source);
+
 // Splits texts such as file names at any of the `separators`, skipping empty parts.
 HierarchicalProjectionPtr SplitIntoPaths(const ProjectionPtr& texts, std::string_view separators);
 

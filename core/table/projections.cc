@@ -34,7 +34,8 @@ class DecimalProjection final : public Projection {
 
   void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
     decimals_.digits->Read(context, rows, out);
-    // Wasm's vectors cannot convert 64-bit integers. Near this real, each step of the bits is 1.
+    // Wasm's SIMD cannot convert 64-bit integers to reals. Reals near kAnchor are exactly 1 apart,
+    // so adding n to its bits gives kAnchor + n, and subtracting kAnchor leaves n as a real.
     static constexpr double kAnchor = 0x1.8p52;
     const double divisor = decimals_.divisor;
     const auto to_reals = [divisor](CellPair digits) {

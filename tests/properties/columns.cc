@@ -42,11 +42,13 @@ ModelHierarchy Stack(std::string name, bool is_folded, bool is_inverted) {
     if (is_inverted) std::ranges::reverse(stack);
     return stack;
   };
-  return {std::move(name), {.frames = frames, .is_inverted = is_inverted}};
+  return {std::move(name),
+          {.frames = frames, .is_inverted = is_inverted, .names = FrameNames::kFull}};
 }
 
 ModelHierarchy EachFrame(std::string name, bool is_inverted,
-                         std::function<std::string(const std::string&)> reword) {
+                         std::function<std::string(const std::string&)> reword,
+                         std::optional<FrameNames> names = {}) {
   const auto frames = [=](const Row& row) {
     Frames stack;
     for (const std::string& frame : row.stack) stack.push_back(reword(frame));
@@ -54,7 +56,7 @@ ModelHierarchy EachFrame(std::string name, bool is_inverted,
     if (is_inverted) std::ranges::reverse(stack);
     return stack;
   };
-  return {std::move(name), {.frames = frames, .is_inverted = is_inverted}};
+  return {std::move(name), {.frames = frames, .is_inverted = is_inverted, .names = names}};
 }
 
 std::string Shortened(const std::string& frame) { return ReplaceAll(frame, "<int>", ""); }
@@ -127,18 +129,20 @@ Columns::Columns(bool is_nested)
                  Plain("unique", "thread@tid", [](const Row& row) { return Integer(row.tid); }),
                  TimeColumn("start@raw", kRawStart),
                  TimeColumn("start@utc", kRawStart + kCalendarOffset)};
-  hierarchies = {Stack("stack", false, false),
-                 Stack("stack@folded", true, false),
-                 Stack("stack@inverted", false, true),
-                 Stack("stack@inverted_folded", true, true),
-                 EachFrame("stack@short", false, Shortened),
-                 EachFrame("stack@inverted_generic", true,
-                           [](const std::string& frame) { return Concat(frame[0], "#"); }),
-                 EachFrame("without(stack, 'F1%')", false, UnlessF1),
-                 EachFrame("without(stack@inverted, 'f1%')", true, UnlessF1),
-                 {"without_callees(without_frame(stack, 'f0'), 'f2')", {.frames = DownToF2}},
-                 {"stack@functions", {.frames = &Row::stack, .is_flat = true}},
-                 {is_nested ? "folder" : "stack@modules", {.frames = &Row::folder}}};
+  hierarchies = {
+      Stack("stack", false, false),
+      Stack("stack@folded", true, false),
+      Stack("stack@inverted", false, true),
+      Stack("stack@inverted_folded", true, true),
+      EachFrame("stack@short", false, Shortened, FrameNames::kShort),
+      EachFrame(
+          "stack@inverted_generic", true,
+          [](const std::string& frame) { return Concat(frame[0], "#"); }, FrameNames::kGeneric),
+      EachFrame("without(stack, 'F1%')", false, UnlessF1),
+      EachFrame("without(stack@inverted, 'f1%')", true, UnlessF1),
+      {"without_callees(without_frame(stack, 'f0'), 'f2')", {.frames = DownToF2}},
+      {"stack@functions", {.frames = &Row::stack, .is_flat = true, .names = FrameNames::kFull}},
+      {is_nested ? "folder" : "stack@modules", {.frames = &Row::folder}}};
 }
 
 }  // namespace tracepivot::reference

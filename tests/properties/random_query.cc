@@ -148,9 +148,14 @@ void RandomQueries::ChooseGroups() {
   if (random_.Percent(15)) query_.focus = {formulas_.Frame(), random_.Percent(50)};
   query_.transforms.clear();
   while (random_.Percent(30)) {
-    query_.transforms.push_back(
-        {random_.OneOf({"hide_frame", "hide_pattern", "fold", "drop"}), formulas_.Frame()});
-    if (query_.transforms.back().kind == "hide_pattern") query_.transforms.back().text += "%";
+    StackTransform transform{random_.OneOf({"hide_frame", "hide_pattern", "fold", "drop"}),
+                             formulas_.Frame()};
+    if (transform.kind == "hide_pattern") {
+      transform.text += "%";
+    } else if (random_.Percent(30)) {
+      transform.text = random_.OneOf({"f0<int>", "g#"});
+    }
+    query_.transforms.push_back(std::move(transform));
   }
 }
 

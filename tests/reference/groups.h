@@ -28,6 +28,9 @@ struct Side {
 
 using RowFunction = std::function<Value(const Row&, const Side&)>;
 
+// "f7<int>", "f7" and "f#".
+enum class FrameNames : uint8_t { kFull, kShort, kGeneric };
+
 // A value for each row, a hierarchy, or a value for each region.
 struct Key {
   RowFunction value;
@@ -36,6 +39,8 @@ struct Key {
   bool is_flat = false;
   bool is_inverted = false;
   std::function<Value(const Region&)> of_region;
+  // For the variants of `stack`: which names its frames have. A transform follows these.
+  std::optional<FrameNames> names;
   bool ends_at_top = false;  // Of callers, none of which is a leaf.
 };
 

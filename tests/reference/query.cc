@@ -23,12 +23,23 @@ Key Focused(const Key& key, const Focus& focus) {
           .ends_at_top = focus.callers};
 }
 
-bool Has(const std::vector<StackTransform>& transforms, const char* kind,
-         const std::string& frame) {
+std::string InForm(const std::string& name, FrameNames form) {
+  if (form == FrameNames::kFull || name == "src") return name;
+  return form == FrameNames::kShort ? ReplaceAll(name, "<int>", "") : Concat(name[0], "#");
+}
+
+// A function can be named in any of its forms, whichever the stack shows.
+bool IsMeant(const std::string& text, const std::string& frame, std::optional<FrameNames> names) {
+  if (text.ends_with('%')) return frame.starts_with(text.substr(0, text.size() - 1));
+  if (!names) return frame == text;
+  return frame == InForm(text, *names) || text == InForm(frame, FrameNames::kShort) ||
+         text == InForm(frame, FrameNames::kGeneric);
+}
+
+bool Has(const std::vector<StackTransform>& transforms, const char* kind, const std::string& frame,
+         std::optional<FrameNames> names) {
   return std::ranges::any_of(transforms, [&](const StackTransform& transform) {
-    const std::string& text = transform.text;
-    if (transform.kind != kind) return false;
-    return text.ends_with('%') ? frame.starts_with(text.substr(0, text.size() - 1)) : frame == text;
+    return transform.kind == kind && IsMeant(transform.text, frame, names);
   });
 }
 
@@ -38,9 +49,10 @@ Key Transformed(Key key, const std::vector<StackTransform>& transforms) {
     if (whole.is_inverted) std::ranges::reverse(frames);
     Frames kept;
     for (const std::string& frame : frames) {
-      if (Has(transforms, "hide_frame", frame) || Has(transforms, "hide_pattern", frame)) continue;
+      const auto has = [&](const char* kind) { return Has(transforms, kind, frame, whole.names); };
+      if (has("hide_frame") || has("hide_pattern")) continue;
       kept.push_back(frame);
-      if (Has(transforms, "fold", frame)) break;
+      if (has("fold")) break;
     }
     if (whole.is_inverted) std::ranges::reverse(kept);
     return kept;
@@ -52,9 +64,11 @@ Key Transformed(Key key, const std::vector<StackTransform>& transforms) {
 bool IsDropped(const Query& query, const Row& row) {
   const auto first =
       std::ranges::find_if(query.groups, [](auto& group) { return !!group.key.frames; });
+  const bool has_key = first != query.groups.end();
+  const std::optional<FrameNames> names = has_key ? first->key.names : FrameNames::kFull;
   return std::ranges::any_of(
-      first == query.groups.end() ? row.stack : first->key.frames(row),
-      [&](const std::string& frame) { return Has(query.transforms, "drop", frame); });
+      has_key ? first->key.frames(row) : row.stack,
+      [&](const std::string& frame) { return Has(query.transforms, "drop", frame, names); });
 }
 
 // What a line is sorted by: one value, or the frames of a path. Empty for null.

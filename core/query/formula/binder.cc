@@ -67,7 +67,8 @@ Result<ColumnChoice> Binder::Resolve(const ParsedFormula& parsed, std::string_vi
   frames_ = {{formula, parsed.name}};
   depth_ = nodes_ = 0;
   Result<ColumnChoice> choice = ResolveName(parsed.root, {place});
-  // Only binding it shows whether an own column gives way to the table's column that it hides.
+  // With `sum(duration) as duration` in the view, the key `duration` means the table's column. Only
+  // binding finds that out, and it changes `choice`.
   if (choice && choice->named.is_own && place.level == Level::kRow) {
     static_cast<void>(BindChoiceOrHidden(parsed.root, *choice, {place}));
   }
@@ -238,7 +239,8 @@ Result<ColumnChoice> Binder::ResolveName(const Syntax& node, Context context) {
     return FailHere(node.name_span, Concat("There is no column `", name, "`"), suggestion);
   }
   if (node.variant.empty()) return ColumnChoice{*named};
-  // The main side decides for both, so that a comparison is of like with like.
+  // A variant gives way to the default if the main side lacks it. Then it does so on the baseline
+  // too, so that both sides measure the same.
   if (names_.replaces_stale_variants && frame.is_own &&
       names_.Find(node.text, Side::kMain, include_own) &&
       !FindWithVariant(names_, node, Side::kMain, include_own)) {
@@ -336,7 +338,7 @@ Result<ExprPtr> Binder::BindComposition(const ColumnChoice& choice, Context cont
   frames_.pop_back();
 
   if (!bound) {
-    // The place of the fault is in another text, so it is reported where that one is used.
+    // The error is inside the column's own formula. It is reported where the column is named.
     Error& error = bound.error();
     error.location.reset();
     if (!error.names_column) error.message = Concat("In `", Excerpt(name), "`: ", error.message);

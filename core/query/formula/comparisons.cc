@@ -42,41 +42,44 @@ bool StartsLikeNumber(std::string_view text) {
   return first != std::string_view::npos && IsDigit(text[first]);
 }
 
+// Gives `visit` each text of a column, in the order of its rows, until it returns false.
+template <typename Visit>
+void VisitTexts(const Projection& texts, RowId row_count, Visit visit) {
+  std::vector<Cell> codes(kBatchSize);
+  for (RowId first = 0; first < row_count; first += kBatchSize) {
+    const RowBatch batch = RowBatch(0, row_count).Slice(first, kBatchSize);
+    texts.Read({}, batch, codes.data());
+    for (const Cell code : std::span(codes).first(batch.size())) {
+      if (!code.is_null() && !visit((*texts.dictionary())[code.code()])) return;
+    }
+  }
+}
+
+// The first word in a column that is mostly numbers.
 std::optional<std::string> FirstStrayCell(const Projection& texts, RowId row_count) {
   std::optional<std::string> stray;
   size_t words = 0;
   size_t numbers = 0;
-  std::vector<Cell> codes(kBatchSize);
-  for (RowId first = 0; first < row_count; first += kBatchSize) {
-    const RowBatch batch = RowBatch(0, row_count).Slice(first, kBatchSize);
-    texts.Read({}, batch, codes.data());
-    for (const Cell code : std::span(codes).first(batch.size())) {
-      if (code.is_null()) continue;
-      const std::string_view text = (*texts.dictionary())[code.code()];
-      const bool is_number = StartsLikeNumber(text);
-      ++(is_number ? numbers : words);
-      if (!is_number && !stray) stray = text;
-    }
-    if (stray && words + numbers >= kValuesToJudge) break;
-  }
+  VisitTexts(texts, row_count, [&](std::string_view text) {
+    const bool is_number = StartsLikeNumber(text);
+    ++(is_number ? numbers : words);
+    if (!is_number && !stray) stray = text;
+    return !stray || words + numbers < kValuesToJudge;
+  });
   return words <= numbers ? stray : std::nullopt;
 }
 
+// The first text that looks like a number, but that number() cannot read: "1,200".
 std::optional<std::string> FirstUnreadNumber(const Projection& texts, RowId row_count) {
-  std::vector<Cell> codes(kBatchSize);
-  for (RowId first = 0; first < row_count; first += kBatchSize) {
-    const RowBatch batch = RowBatch(0, row_count).Slice(first, kBatchSize);
-    texts.Read({}, batch, codes.data());
-    for (const Cell code : std::span(codes).first(batch.size())) {
-      if (code.is_null()) continue;
-      const std::string_view text = (*texts.dictionary())[code.code()];
-      if (StartsLikeNumber(text) && !ParseReal(Trim(text))) return std::string(text);
-    }
-  }
-  return std::nullopt;
+  std::optional<std::string> unread;
+  VisitTexts(texts, row_count, [&unread](std::string_view text) {
+    if (StartsLikeNumber(text) && !ParseReal(Trim(text))) unread = text;
+    return !unread;
+  });
+  return unread;
 }
 
-// 2025-01-02, which is a subtraction.
+// A date without its quotes, such as 2025-01-02, which parses as two subtractions.
 bool LooksLikeDate(const Syntax& node) {
   constexpr size_t kLength = 10;
   const auto subtracts = [](const Syntax& term) {
@@ -153,9 +156,8 @@ std::string NoticeOfRate(std::string_view operation, const ExprBuilder::Args& op
       IsComparison(operation) || IsOneOf(operation, {"+", "-", "bucket", "if", "coalesce"});
   const auto rate = std::ranges::find_if(
       operands, [](const ExprPtr& operand) { return operand->type().time_power == -1; });
-  if (rate == operands.begin() && !operands.empty() &&
-      IsOneOf(operation, {"round", "floor", "ceil"})) {
-    return Concat("`", operation, "()` rounds the rate `", Excerpt(Print(*rate)),
+  if (rate == operands.begin() && !operands.empty() && operation == "round") {
+    return Concat("`round()` rounds the rate `", Excerpt(Print(*rate)),
                   "` per nanosecond. To round it per second, multiply it by `1s` first.");
   }
   if (!joins || rate == operands.end()) return "";

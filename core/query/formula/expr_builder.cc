@@ -1,17 +1,16 @@
+// The leaves, scopes and aggregates. operators.cc and text_functions.cc build the other nodes.
+
 #include "core/query/formula/expr_builder.h"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "core/query/formula/date_literal.h"
 #include "core/query/formula/lexer.h"
 #include "core/query/formula/lookup.h"
+#include "core/query/formula/operands.h"
 #include "core/query/formula/printer.h"
-#include "core/query/formula/regex.h"
 #include "core/query/formula/type_rules.h"
-#include "core/table/path_projections.h"
-#include "core/table/written_numbers.h"
 
 namespace tracepivot {
 namespace {
@@ -61,77 +60,7 @@ constexpr auto kOps = std::to_array<NamedOp>({
     {"without_callees", Op::kWithoutCallees},
 });
 
-std::unexpected<Error> Needs(std::string_view user, std::string_view wanted, ValueType found) {
-  return Fail(ErrorCode::kFormula, "`", user == "negate" ? "-" : user, "` needs ", wanted, ", not ",
-              DescribeType(found));
-}
-
-std::unexpected<Error> Mismatch(std::string_view user, ValueType a, ValueType b) {
-  return Fail(ErrorCode::kFormula, "`", user, "` cannot combine ", DescribeType(a), " with ",
-              DescribeType(b));
-}
-
-Status CheckNumbers(const ExprBuilder::Args& args, std::string_view user) {
-  for (const ExprPtr& arg : args) {
-    if (!IsNumberOrNull(arg->type())) return Needs(user, "a number", arg->type());
-  }
-  return {};
-}
-
-// For values that meet in the type `common`. The message spells the value out, since a name may
-// hide that it has lost its unit: `duration / 1ms as duration`.
-Status CheckUnits(std::span<const ExprPtr> values, ValueType common, std::string_view user) {
-  for (const ExprPtr& value : values) {
-    if (!common.has_unit() || value->type().has_unit() || CountsInBaseUnit(*value, common))
-      continue;
-    return Fail(ErrorCode::kFormula, "`", user, "` cannot combine ", DescribeType(common),
-                " with `", Excerpt(Print(value)),
-                "`, which has no unit. Multiply it by its unit, or use plain numbers for both");
-  }
-  return {};
-}
-
-// Ids and args may hold both numbers and text, so a plain number can stand in by its spelling.
-bool CanSpell(ValueType type) { return !type.has_unit(); }
-
-bool IsTextConstant(const Expr& expr) {
-  return expr.op == Op::kConstant && expr.type() == kTextType;
-}
-
-// The text that a file has for a number, where it was kept. Any other value stays as it is.
-ExprPtr AsWritten(ExprBuilder& build, ExprPtr value) {
-  if (const auto* written = dynamic_cast<const WrittenNumbers*>(value->projection.get())) {
-    return build.Column(written->spellings(), value->spelling);
-  }
-  if (value->op != Op::kAggregate || value->args.size() != 1) return value;
-  // In a group, the column stands for its aggregate. The text is the one that all rows agree on.
-  const bool is_pick =
-      value->aggregate == AggregateOp::kMin || value->aggregate == AggregateOp::kMax;
-  const ExprPtr text = AsWritten(build, value->args[0]);
-  const bool counts =
-      value->aggregate == AggregateOp::kCount || value->aggregate == AggregateOp::kDistinct;
-  if (text == value->args[0] || counts) return value;
-  return *build.Aggregate({is_pick ? value->aggregate : AggregateOp::kUnique,
-                           {text},
-                           0,
-                           value->side,
-                           is_pick ? value->spelling : Concat("unique(", text->spelling, ")")});
-}
-
-// For values that meet: if one is text, the others are wanted as text.
-void WriteOutBesideText(ExprBuilder& build, std::span<ExprPtr> values) {
-  if (std::ranges::none_of(values, [](const ExprPtr& value) { return IsTextual(value->type()); })) {
-    return;
-  }
-  for (ExprPtr& value : values) value = AsWritten(build, value);
-}
-
 }  // namespace
-
-Status CheckCondition(const Expr& condition, std::string_view user) {
-  if (condition.type() == kBooleanType || condition.type().kind == Kind::kNull) return {};
-  return Needs(user, "a condition", condition.type());
-}
 
 ExprPtr ExprBuilder::Make(Op op, std::string_view name, Meaning meaning, Args args,
                           uint8_t outcomes) {
@@ -291,176 +220,6 @@ Result<ExprPtr> ExprBuilder::Apply(std::string_view name, Args args) {
   if (op >= Op::kCallers && op <= Op::kWithoutCallees)
     return FrameFunction(op, name, std::move(args));
   return TextFunction(op, name, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::Arithmetic(Op op, std::string_view name, Args args) {
-  TP_RETURN_IF_ERROR(CheckNumbers(args, name));
-  const std::optional<ValueType> type = ArithmeticType(op, *args[0], *args[1]);
-  if (!type) return Mismatch(name, args[0]->type(), args[1]->type());
-  if (op == Op::kAdd || op == Op::kSubtract) TP_RETURN_IF_ERROR(CheckUnits(args, *type, name));
-  return Make(op, name, {*type}, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::NumberFunction(Op op, std::string_view name, Args args) {
-  TP_RETURN_IF_ERROR(CheckNumbers(args, name));
-  ValueType type = args[0]->type();
-  if (op == Op::kNegate && args[0]->op == Op::kConstant) {
-    return Constant(-args[0]->number, type, "-" + args[0]->spelling);
-  }
-  if (op == Op::kBucket) {
-    const std::optional<ValueType> common = CommonNumericType(type, args[1]->type());
-    if (!common) return Mismatch(name, type, args[1]->type());
-    type = *common;
-    TP_RETURN_IF_ERROR(CheckUnits(args, type, name));
-  } else if (op == Op::kSqrt) {
-    type = SquareRootType(type);
-  } else if (op == Op::kLog10) {
-    type = kRealType;
-  } else if (op == Op::kRound && args.size() == 1) {
-    type.is_real = false;
-  } else if (op == Op::kRound && args[1]->type().has_unit()) {
-    return Needs(name, "a count of digits", args[1]->type());
-  }
-  return Make(op, name, {type}, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::DateFromText(const Expr& text, ValueType type) {
-  const std::optional<int64_t> nanos = ParseDateLiteral(text.text);
-  if (!nanos) {
-    return Fail(ErrorCode::kFormula, Excerpt(text.spelling),
-                " is not a date. Write it like '2025-01-31 14:30:00.250'");
-  }
-  return Constant(*nanos, {type.kind, false, type.time_power}, text.spelling);
-}
-
-Result<ExprPtr> ExprBuilder::Compare(std::string_view name, uint8_t outcomes, Args args) {
-  for (const size_t i : {0, 1}) {
-    const ValueType other = args[1 - i]->type();
-    if (IsTextConstant(*args[i]) && other.is_time_point() && other.kind != Kind::kTimestamp) {
-      TP_ASSIGN_OR_RETURN(args[i], DateFromText(*args[i], other));
-    }
-  }
-  WriteOutBesideText(*this, args);
-  const ValueType a = args[0]->type();
-  const ValueType b = args[1]->type();
-  if (a.kind == Kind::kNull || b.kind == Kind::kNull) {
-    return Make(Op::kCompare, name, {kBooleanType}, std::move(args), outcomes);
-  }
-  if (IsTextual(a) || IsTextual(b)) {
-    if (!CanSpell(a) || !CanSpell(b)) return Mismatch(name, a, b);
-    return Make(Op::kCompareText, name, {kBooleanType}, {ToText(args[0]), ToText(args[1])},
-                outcomes);
-  }
-  const std::optional<ValueType> common = CommonNumericType(a, b);
-  if (a.is_numeric() != b.is_numeric() || !common) return Mismatch(name, a, b);
-  TP_RETURN_IF_ERROR(CheckUnits(args, *common, name));
-  return Make(Op::kCompare, name, {kBooleanType}, std::move(args), outcomes);
-}
-
-Result<ExprPtr> ExprBuilder::In(const Args& args) {
-  Args tests;
-  for (size_t i = 1; i < args.size(); ++i) {
-    TP_ASSIGN_OR_RETURN(tests.emplace_back(), Compare("=", kEqual, {args[0], args[i]}));
-  }
-  return Logic(Op::kOr, "or", std::move(tests));
-}
-
-Result<ExprPtr> ExprBuilder::Logic(Op op, std::string_view name, Args args) {
-  for (const ExprPtr& arg : args) TP_RETURN_IF_ERROR(CheckCondition(*arg, name));
-  return Make(op, name, {kBooleanType}, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::Choice(Op op, std::string_view name, Args args) {
-  if (op == Op::kIf) TP_RETURN_IF_ERROR(CheckCondition(*args[0], name));
-  const std::span<ExprPtr> values = std::span(args).subspan(op == Op::kIf ? 1 : 0);
-  WriteOutBesideText(*this, values);
-  ValueType type;
-  for (const ExprPtr& value : values) {
-    const ValueType next = value->type();
-    std::optional<ValueType> common;
-    if (IsTextual(type) || IsTextual(next)) {
-      if (CanSpell(type) && CanSpell(next)) common = kTextType;
-    } else if (type.is_numeric() == next.is_numeric() || type == ValueType() ||
-               next == ValueType()) {
-      common = CommonNumericType(type, next);
-    }
-    if (!common) return Mismatch(name, type, next);
-    type = *common;
-  }
-  TP_RETURN_IF_ERROR(CheckUnits(values, type, name));
-  for (ExprPtr& value : values) value = type == kTextType ? ToText(value) : Cast(value, type);
-  return Make(op, name, {type}, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::TextFunction(Op op, std::string_view name, Args args) {
-  const ValueType subject = args[0]->type();
-  if (op == Op::kToNumber && !IsTextual(subject)) {
-    return Cast(args[0], subject.is_real ? kRealType : kIntegerType);
-  }
-  const bool tests = op == Op::kContains || op == Op::kLike || op == Op::kStartsWith;
-  if (op == Op::kStartsWith && subject != kPathType && args.size() > 2) {
-    return Needs(name, "a path to take several frames", subject);
-  }
-  for (size_t i = 0; i < args.size(); ++i) {
-    if (op != Op::kSplit || i != 2) args[i] = AsWritten(*this, args[i]);
-    const ValueType type = args[i]->type();
-    if (op == Op::kSplit && i == 2) {
-      if (!IsNumberOrNull(type) || type.has_unit()) return Needs(name, "a part's number", type);
-    } else if (!CanSpell(type)) {
-      return Needs(name, "text", type);
-    } else if (!(tests && i == 0 && type == kPathType)) {
-      args[i] = ToText(args[i]);
-    }
-  }
-  const ValueType produced = op == Op::kToNumber ? kRealType : kTextType;
-  return Make(op, name, {tests ? kBooleanType : produced}, std::move(args));
-}
-
-Result<ExprPtr> ExprBuilder::RegexFunction(Op op, std::string_view name, Args args) {
-  const ValueType subject = args[0]->type();
-  if (!CanSpell(subject)) return Needs(name, "text", subject);
-  if (!IsTextConstant(*args[1])) {
-    return Fail(ErrorCode::kFormula, "`", name, "` needs a pattern in single quotes");
-  }
-  TP_ASSIGN_OR_RETURN(RegexPtr regex, CompileRegex(args[1]->text));
-  // Like `contains`, `matches` looks at each frame of a path.
-  if (op == Op::kExtract || subject != kPathType) args[0] = ToText(args[0]);
-  return pool_.Intern({.op = op,
-                       .meaning = {op == Op::kExtract ? kTextType : kBooleanType},
-                       .args = std::move(args),
-                       .spelling = std::string(name),
-                       .regex = std::move(regex)});
-}
-
-Result<ExprPtr> ExprBuilder::FrameFunction(Op op, std::string_view name, Args args) {
-  if (args[0]->type() != kPathType) return Needs(name, "a path", args[0]->type());
-  if (!IsTextConstant(*args[1])) {
-    return Fail(ErrorCode::kFormula, "`", name, "` needs ",
-                op == Op::kWithout ? "a pattern" : "a frame's name", " in single quotes");
-  }
-  if (op >= Op::kWithout) {
-    const Hierarchy in_same_order{nullptr, args[0]->meaning.hierarchy.order};
-    return Make(op, name, {kPathType, nullptr, in_same_order}, std::move(args));
-  }
-  // A frame's callers are a part of the same path, read upwards. Its callees are a new path.
-  const Hierarchy callers{args[0]->meaning.hierarchy.tree, PathOrder::kInverted};
-  const Meaning meaning{kPathType, nullptr, op == Op::kCallers ? callers : Hierarchy()};
-  return Make(op, name, meaning, std::move(args));
-}
-
-// A path holds only the names of frames, so the column has to make its paths anew.
-Result<ExprPtr> ExprBuilder::ModuleFunction(std::string_view name, const Args& args) {
-  if (!IsTextConstant(*args[1])) {
-    return Fail(ErrorCode::kFormula, "`", name, "` needs a module's name in single quotes");
-  }
-  const Expr& stack = *args[0];
-  ProjectionPtr paths =
-      stack.op == Op::kColumn ? WithoutModule(*stack.projection, args[1]->text) : nullptr;
-  if (!paths) {
-    return Fail(ErrorCode::kFormula, "`", name, "` needs a column of stacks whose frames have ",
-                "modules, which `", Excerpt(Print(args[0])), "` is not");
-  }
-  return Column(std::move(paths), Concat(name, "(", stack.spelling, ", ", args[1]->spelling, ")"));
 }
 
 }  // namespace tracepivot

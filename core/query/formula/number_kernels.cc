@@ -64,7 +64,7 @@ Number CalculateRare(Op op, Number a, Number b, size_t argument_count) {
   return argument_count == 1 ? RoundToWhole(a) : RoundToDigits(a, b);
 }
 
-// Leaves out an odd last value. Returns how many it did.
+// Compares two values at a time with SIMD. Returns how many it compared: all but an odd last one.
 template <typename Pair>
 size_t ComparePairs(uint8_t outcomes, const Vector& left, const Vector& right, Cell* results) {
   const uint64_t if_equal = (outcomes & kEqual) != 0 ? 1 : 0;

@@ -7,6 +7,7 @@
 #include "core/base/utf8.h"
 #include "core/query/formula/lookup.h"
 #include "core/query/formula/regex.h"
+#include "core/table/path_projections.h"
 
 namespace tracepivot {
 namespace {
@@ -32,6 +33,33 @@ std::optional<std::string_view> Split(std::string_view text, std::string_view se
   return parts[static_cast<size_t>(index)];
 }
 
+// `%` is any run of characters, `_` is one character, and a backslash takes either literally.
+bool MatchesPattern(std::string_view text, std::string_view pattern) {
+  // After a mismatch, only the latest `%` needs to take one more character.
+  std::optional<std::string_view> pattern_after_wildcard;
+  std::string_view text_at_wildcard;
+  while (!text.empty()) {
+    if (pattern.starts_with('%')) {
+      pattern.remove_prefix(1);
+      pattern_after_wildcard = pattern;
+      text_at_wildcard = text;
+      continue;
+    }
+    const bool escaped = pattern.starts_with("\\%") || pattern.starts_with("\\_");
+    if (escaped) pattern.remove_prefix(1);
+    const char32_t found = TakeCodePoint(text);
+    if (!pattern.empty()) {
+      const char32_t wanted = TakeCodePoint(pattern);
+      if (wanted == found || (wanted == '_' && !escaped)) continue;
+    }
+    if (!pattern_after_wildcard) return false;
+    TakeCodePoint(text_at_wildcard);
+    text = text_at_wildcard;
+    pattern = *pattern_after_wildcard;
+  }
+  return pattern.find_first_not_of('%') == std::string_view::npos;
+}
+
 bool Matches(const Expr& expr, std::string_view text, std::string_view wanted) {
   if (expr.op == Op::kStartsWith) return text.starts_with(wanted);
   if (expr.op == Op::kMatches) return expr.regex->Matches(text);
@@ -39,7 +67,24 @@ bool Matches(const Expr& expr, std::string_view text, std::string_view wanted) {
   return MatchesPattern(Lower(text), Lower(wanted));
 }
 
-// What a path gives, from what its parent gives and its own last frame.
+// without_frame(stack, 'f', stack@short) also means `f<int>`, whose short name is `f`.
+bool TakesShorterNames(const Expr& expr) {
+  return expr.op >= Op::kWithoutFrame && expr.args.size() == 3;
+}
+
+// Whether the last frame of a path is the one that a call names. `memo` is for this tree alone.
+bool EndsInFrame(const Expr& expr, const PathTree& tree, PathId path, CellMemo& memo) {
+  const std::string_view frame = tree.labels()[tree.label(path)];
+  const std::string& wanted = expr.args[1]->text;
+  if (frame == wanted || !TakesShorterNames(expr)) return frame == wanted;
+  Cell label = Cell::Integer(tree.label(path));
+  memo.Map({&label, 1}, [&](Cell) {
+    return Cell::Boolean(AsLabelOf(*expr.args[2]->projection, frame) == wanted);
+  });
+  return label.is_true();
+}
+
+// The function's result for the path `node`, from its result for the parent path, `above`.
 Cell ExtendPath(const Expr& expr, Cell above, PathId node, std::string_view wanted) {
   const PathTree& tree = *expr.args[0]->meaning.hierarchy.tree;
   const std::string_view frame = tree.labels()[tree.label(node)];
@@ -56,10 +101,12 @@ Cell ExtendPath(const Expr& expr, Cell above, PathId node, std::string_view want
   if (expr.op == Op::kCallers) return frame == wanted ? Cell::Integer(node) : above;
   if (expr.op == Op::kCallees) return above.is_null() && frame != wanted ? above : with_frame();
   if (expr.op == Op::kWithout) return frame_matches() ? above : with_frame();
-  if (expr.op == Op::kWithoutFrame) return frame == wanted ? above : with_frame();
+  CellMemo& memo = expr.memory->memos[1];
+  if (expr.op == Op::kWithoutFrame)
+    return EndsInFrame(expr, tree, node, memo) ? above : with_frame();
   if (expr.op == Op::kWithoutCallees) {
-    const PathTree& kept = expr.memory->paths;
-    const bool has_ended = !above.is_null() && kept.labels()[kept.label(above.code())] == wanted;
+    const bool has_ended =
+        !above.is_null() && EndsInFrame(expr, expr.memory->paths, above.code(), memo);
     return has_ended ? above : with_frame();
   }
   return Cell::Boolean(above.is_true() || frame_matches());
@@ -144,7 +191,9 @@ Vector EvaluateTextOp(const Expr& expr, const Domain& domain) {
   std::vector<Number> values;
   std::vector<size_t> varying;
   std::vector<Vector> inputs;
-  for (const ExprPtr& arg : expr.args) {
+  // The variant with shorter names only says how to shorten one, so its rows are not read.
+  const size_t read_count = TakesShorterNames(expr) ? 2 : expr.args.size();
+  for (const ExprPtr& arg : std::span(expr.args).first(read_count)) {
     if (arg->op != Op::kConstant) {
       varying.push_back(values.size());
       inputs.push_back(Evaluate(arg, domain));
@@ -167,32 +216,6 @@ Vector EvaluateTextOp(const Expr& expr, const Domain& domain) {
     out[i] = Apply(expr, values);
   }
   return out;
-}
-
-bool MatchesPattern(std::string_view text, std::string_view pattern) {
-  // After a mismatch, only the latest `%` needs to take one more character.
-  std::optional<std::string_view> pattern_after_wildcard;
-  std::string_view text_at_wildcard;
-  while (!text.empty()) {
-    if (pattern.starts_with('%')) {
-      pattern.remove_prefix(1);
-      pattern_after_wildcard = pattern;
-      text_at_wildcard = text;
-      continue;
-    }
-    const bool escaped = pattern.starts_with("\\%") || pattern.starts_with("\\_");
-    if (escaped) pattern.remove_prefix(1);
-    const char32_t found = TakeCodePoint(text);
-    if (!pattern.empty()) {
-      const char32_t wanted = TakeCodePoint(pattern);
-      if (wanted == found || (wanted == '_' && !escaped)) continue;
-    }
-    if (!pattern_after_wildcard) return false;
-    TakeCodePoint(text_at_wildcard);
-    text = text_at_wildcard;
-    pattern = *pattern_after_wildcard;
-  }
-  return pattern.find_first_not_of('%') == std::string_view::npos;
 }
 
 }  // namespace tracepivot

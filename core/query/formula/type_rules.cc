@@ -24,7 +24,8 @@ bool IsPart(const Expr& part, const Expr& whole) {
   return whole.args.empty() || whole.args[0] == part.args[0]->args[0];
 }
 
-// `100 * part / whole` is in percent already, and must not be shown multiplied again.
+// False if a literal is a factor. `part / whole` is shown as a percentage, but `100 * part / whole`
+// is one already, and must not be multiplied by 100 again.
 bool IsMeasured(const Expr& expr) {
   if (expr.op == Op::kMultiply) return IsMeasured(*expr.args[0]) && IsMeasured(*expr.args[1]);
   return expr.op != Op::kConstant;

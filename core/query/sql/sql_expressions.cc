@@ -8,6 +8,7 @@
 #include "core/base/numbers.h"
 #include "core/query/formula/functions.h"
 #include "core/query/sql/sql_patterns.h"
+#include "core/table/path_projections.h"
 
 namespace tracepivot {
 namespace {
@@ -97,6 +98,22 @@ Sql WriteRegexCall(SqlWriter& writer, const Expr& call, const Sql& subject) {
                          "its first group may take no part in a match");
   }
   return WriteCall(writer, call, {subject, {QuoteText(PatternForSql(pattern.text))}});
+}
+
+// For without_frame(stack, 'f', stack@short). ClickHouse cannot shorten a name, so the longer names
+// that are meant come from the row itself: those that its `stack` has where `stack@short` has `f`.
+Sql WriteNamesMeant(SqlDomain& domain, SqlWriter& writer, const Expr& call,
+                    const std::vector<Sql>& args) {
+  std::vector<Sql> lists = {writer.Fill("[{0}]", {args[1]})};
+  const Expr& shorter = *call.args[2];
+  for (const ProjectionPtr& longer : LongerFormsOf(*shorter.projection)) {
+    const Sql frames = domain.Write({.op = Op::kColumn,
+                                     .meaning = MeaningOf(*longer),
+                                     .spelling = shorter.spelling,
+                                     .projection = longer});
+    lists.push_back(writer.Fill("$frames_named({*})", {frames, args[2], args[1]}));
+  }
+  return writer.Fill("arrayConcat({*})", lists);
 }
 
 }  // namespace
@@ -211,6 +228,12 @@ Sql SqlDomain::Apply(const Expr& expr) {
     case Op::kMatches:
     case Op::kExtract:
       return WriteRegexCall(writer_, expr, args[0]);
+    case Op::kWithoutFrame:
+    case Op::kWithoutCallees:
+      if (args.size() == 2) break;
+      return writer_.Fill(
+          expr.op == Op::kWithoutFrame ? "$without_any({*})" : "$without_callees_of_any({*})",
+          {args[0], WriteNamesMeant(*this, writer_, expr, args)});
     case Op::kStartsWith:
       args[0] = WriteInOrder(writer_, args[0], expr.args[0]->meaning);
       break;

@@ -156,7 +156,8 @@ SqlGroups::Key SqlGroups::PlanKey(const ExprPtr& expr, std::string name) {
   }
   key.array_join = writer_.Fill("$depths_of({0}) AS {1}", args).text;
   key.value = writer_.Fill("arraySlice({2}, 1, {1})", args);
-  // A caller is no row's leaf. For the frame at the top, see Names::ends_at_focus.
+  // In a tree of callers, a row can end only at the first frame. Names::ends_at_focus says if it
+  // does.
   key.ends_here = writer_.Fill(expr->op == Op::kCallers ? "{1} = 1" : "{1} = length({0})", args);
   return key;
 }
@@ -174,7 +175,8 @@ std::string SqlGroups::KeyOf(const JoinedLines& from, size_t level) const {
   return Concat(from.lines->name, ".", keys_[level].name);
 }
 
-// The innermost key in which the row has a path decides.
+// Whether a row counts for self(): its path ends at the group's frame, in the innermost key for
+// which the row has a path.
 std::optional<Sql> SqlGroups::TestOfSelf(GroupPlace place) {
   std::optional<Sql> test;
   for (size_t level = 0; place.is_self && level < place.key_count; ++level) {

@@ -104,7 +104,7 @@ constexpr auto kMacros = std::to_array<std::pair<std::string_view, std::string_v
     // In our patterns, a backslash is itself unless % or _ follows.
     {"is_like", R"((x, pattern) -> $lower_case(x) LIKE replaceRegexpAll()"
                 R"(replaceAll($lower_case(pattern), '\\', '\\\\'), '\\\\([%_])', '\\1'))"},
-    // UTF-8 has no byte FF.
+    // splitByChar() needs one byte as its separator, and no UTF-8 text has the byte FF.
     {"split_part", R"((x, mark, n) -> if(x IS NULL OR mark IS NULL OR trunc(n) = 0, NULL, )"
                    R"(arrayElementOrNull(splitByChar('\xFF', ifNull(replaceAll(x, mark, '\xFF'), )"
                    R"('')), ifNull(accurateCastOrNull(trunc(n), 'Int32'), 2147483647))))"},
@@ -127,6 +127,12 @@ constexpr auto kMacros = std::to_array<std::pair<std::string_view, std::string_v
     {"without_callees",
      "(frames, frame) -> "
      "if(has(frames, frame), arraySlice(frames, 1, indexOf(frames, frame)), frames)"},
+    // `frames` and `names` are one stack in two variants.
+    {"frames_named", "(frames, names, name) -> arrayFilter((g, n) -> n = name, frames, names)"},
+    {"without_any", "(frames, meant) -> arrayFilter(f -> NOT has(meant, f), frames)"},
+    {"without_callees_of_any",
+     "(frames, meant) -> if(hasAny(frames, meant), "
+     "arraySlice(frames, 1, arrayFirstIndex(f -> has(meant, f), frames)), frames)"},
     {"up_to_frame",
      "(frames, frame) -> arraySlice(frames, 1, arrayLastIndex(f -> f = frame, frames))"},
     {"from_frame",

@@ -172,7 +172,7 @@ Sql SqlRows::Aggregate(const Expr& aggregate, const std::optional<Sql>& only) {
   const Sql file = op == kUnique ? args[0] : Sql();
   Sql value = WriteCall(writer(), aggregate, std::move(args));
   if (op == kUnique && IsFileName(*aggregate.args[0])) {
-    // Namesakes that were exported apart are two files, each on its own clock.
+    // Two traces may each have a file of this name. Those are two files, so neither is unique.
     const Sql trace{QuoteName(source_.trace)};
     value = writer().Fill("if(minIf({1}, {2}) = maxIf({1}, {2}), {0}, NULL)",
                           {value, trace, writer().Fill("isNotNull({0})", {file})});

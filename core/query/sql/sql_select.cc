@@ -133,7 +133,7 @@ class SelectWriter {
     }
     for (size_t level = 0; level < plan_.keys.size(); ++level) SortByKey(level);
     if (!lists_rows_) return;
-    // A folder's files are opened in the order of their names.
+    // Ties keep the engine's order of rows, in which a folder's files follow each other by name.
     const Table& table = plan_.table();
     if (const DataColumnPtr files = table.FindColumn(table.owners(Owner::kFile).column)) {
       order_.push_back(listed_.Listed("file", {QuoteName(files->configuration.name)}).text);

@@ -45,7 +45,7 @@ std::string_view IntegerConversion(int bits) {
 std::string QuoteText(std::string_view text) { return Quote(text, '\''); }
 std::string QuoteName(std::string_view name) { return Quote(name, '`'); }
 
-// Every operator is written with a space beside it, but for a sign.
+// An operator shows as a leading sign, or as a space outside all brackets and quotes.
 std::string AsOperand(const std::string& text) {
   bool has_operator = text.starts_with('-');
   int depth = 0;

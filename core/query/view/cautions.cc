@@ -82,7 +82,8 @@ class CautionFinder {
           in_baseline > 0 ? Concat(", and ", CountText(in_baseline), " in the baseline") : "", ".");
       Add(notice, "Include them").filter = std::move(*filter);
     } else if (rows.count() == 0) {
-      // Presets are made for the main side, which had none to leave out.
+      // A preset has the filter `not COLUMN` only if the main side has such rows, so here it
+      // lets the baseline's through.
       const std::string notice = Concat(
           rows.what(), " count here, and only the baseline has any: ", CountText(in_baseline), ".");
       Add(notice, "Leave them out").filter = Trim(view_.filter).empty()
@@ -151,7 +152,7 @@ std::vector<Caution> FindCautions(const ViewPlan& plan, const QueryInput& input)
 }
 
 Result<ExprPtr> TestOfOneMeasure(const ExprPtr& value, const Table& table, ExprBuilder& build) {
-  // A spread or a run may be just what tells the measures apart.
+  // A spread by the counter's name, say, leaves one measure in each cell of a mixed group.
   if (value->op == Op::kCell || UsesRuns(*value)) return nullptr;
   std::vector<ExprPtr> aggregates;
   CollectAggregates(value, aggregates);

@@ -8,7 +8,7 @@
 namespace tracepivot {
 namespace {
 
-// Empty if it is the one that the column shows anyway.
+// Empty for the column's default variant.
 std::string VariantName(const NamedColumn& named, const std::string& name_or_guid) {
   const std::optional<ColumnVariant> variant = FindVariant(*named.variants, name_or_guid);
   const std::optional<ColumnVariant> usual = DefaultVariant(*named.variants);
@@ -141,7 +141,8 @@ HiddenColumn DescribeHidden(const Field& field, uint32_t index, const Names& nam
 
 std::optional<std::string> PresetAskedBy(const View& view, const Names& names) {
   const auto identity = [&names](const Field& field) { return IdentityOf(field, names); };
-  // Formulas of the user's own follow them from preset to preset, after its columns.
+  // When the user picks a preset, their own formulas stay as its last columns. So those do not
+  // count.
   std::vector<Field> less_own = view.columns;
   while (!less_own.empty() && IsUsersOwn(less_own.back(), names)) less_own.pop_back();
   for (const Preset& preset : names.main->presets()) {

@@ -106,7 +106,8 @@ Error InField(Error error, std::string_view where, std::string_view formula) {
     error.location = {.formula = std::string(formula), .length = CountCodePoints(formula)};
   }
   error.location->problem = error.message;
-  // A fault of the view, such as what its baseline lacks, names its own place.
+  // An error about the view, such as a table that its baseline lacks, is at no position in a
+  // formula.
   if (has_position && error.code != ErrorCode::kView) {
     error.message = Concat("At position ", error.location->position + 1, " of `", Excerpt(formula),
                            "`: ", error.message);
@@ -172,7 +173,7 @@ Result<PlannedField> FieldPlanner::Plan(const Field& field, Place place) {
   PlannedField planned{.field = field, .info = {.name = body, .label = body}};
   FieldInfo& info = planned.info;
 
-  // Binding the text first gives every fault its position.
+  // Even a bare column is first bound as a formula, since only that gives an error its position.
   binder_.TakeMentions();
   const Result<ExprPtr> bound = binder_.Bind(parsed, field.formula, place);
   planned.mentions = binder_.TakeMentions();
@@ -188,7 +189,7 @@ Result<PlannedField> FieldPlanner::Plan(const Field& field, Place place) {
   const bool is_column =
       parsed.root.type == Syntax::Type::kName && !is_of_regions &&
       !(bound && (*bound)->op == Op::kRangeLength && !names_.Find(body, place.side, true));
-  // A variant may be usable where its base is not.
+  // That binding ignored `field.variant`, which may work where the column's default does not.
   if (!bound && !(is_column && !field.variant.empty())) return std::unexpected(bound.error());
   if (is_column) {
     TP_ASSIGN_OR_RETURN(ColumnChoice choice, binder_.Resolve(parsed, field.formula, place));

@@ -63,7 +63,8 @@ void FindUses(const Syntax& node, const Names& names, const std::string& name,
   for (const Syntax& argument : node.arguments) FindUses(argument, names, name, uses);
 }
 
-// From the last to the first. In its own formula, a column's name means the table's column.
+// Where a formula names a column, last place first. In that column's own formula there are none,
+// since there its name means the table's column.
 std::vector<Span> UsesIn(const std::string& formula, const std::string& owner, const Names& names,
                          const std::string& name) {
   std::vector<Span> uses;

@@ -9,7 +9,7 @@
 namespace tracepivot {
 namespace {
 
-// A plan is completed again when its result has been dropped from the cache.
+// Adds a notice once. A plan is completed a second time if the cache has dropped its result.
 void Note(ViewPlan& plan, std::string text) {
   if (!std::ranges::contains(plan.notices, text)) plan.notices.push_back(std::move(text));
 }
@@ -65,7 +65,7 @@ std::string Several(size_t count, std::string_view thing) {
   return Concat(count, " ", thing, count == 1 ? "" : "s");
 }
 
-// Beside files that have times, one without any adds no rows: it may name a recording's functions.
+// If some files have times, only those count: a kallsyms beside a perf.data is no second recording.
 size_t CountRecordings(const Table& table) {
   const auto timed = std::ranges::count_if(table.files(), [](const FileTimes& file) {
     return file.clock != 0 || file.span.start != 0 || file.span.end != 0;

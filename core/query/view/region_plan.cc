@@ -31,7 +31,8 @@ Result<std::shared_ptr<const RegionSpec>> PlanRegions(const During& during, cons
     }
   }
 
-  // The names that a view gives are about its own table.
+  // The view's own columns are formulas of its table, so regions from another table cannot use
+  // them.
   FieldPlanner of_source(&source == &target ? names : *names.of_regions, pool);
   TP_ASSIGN_OR_RETURN(spec.rows.filter,
                       of_source.PlanCondition(during.filter, {Level::kRow, side}, "during"));

@@ -10,7 +10,7 @@
 namespace tracepivot {
 namespace {
 
-// In the order in which they apply. Modules lead, since only a column itself knows them.
+// In the order in which they apply. without_module() is first, as it takes only a bare column.
 constexpr auto kFunctionOfKind = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"hide_module", "without_module"},
     {"hide_frame", "without_frame"},
@@ -20,11 +20,44 @@ constexpr auto kFunctionOfKind = std::to_array<std::pair<std::string_view, std::
 
 bool Drops(const StackTransform& transform) { return transform.kind == "drop"; }
 
-// A function that was chosen by its full name is still meant when the stack has short names.
-std::string TextFor(const StackTransform& transform, const ExprPtr& stack) {
+// A function stays chosen when the user switches between full, short and generic names.
+struct Target {
+  std::string text;  // Shortened as the stack's names are: among short names, `f<int>` is `f`.
+  // If `text` is shorter than the stack's names, as `f` is than `f<int>`: the variant that has it.
+  std::optional<ColumnChoice> shorter;
+};
+
+Target TargetOf(const StackTransform& transform, const PlannedField& stack, const Names& names,
+                Side side) {
   const bool names_frame = transform.kind != "hide_module" && transform.kind != "hide_pattern";
-  if (!names_frame || !stack || stack->op != Op::kColumn) return transform.text;
-  return AsLabelOf(*stack->projection, transform.text);
+  if (!names_frame || stack.expr->op != Op::kColumn) return {transform.text};
+  const Projection& shown = *stack.expr->projection;
+  Target target{AsLabelOf(shown, transform.text)};
+  const std::optional<NamedColumn> column = names.Find(stack.info.column.value_or(""), side, true);
+  if (!column) return target;
+  // Only a `#`, which stands for a number, sets a generic name apart from a short one.
+  for (const char* name : {target.text.contains('#') ? "generic" : "short", "short"}) {
+    const ColumnChoice choice{*column, FindVariant(*column->variants, name)};
+    const ProjectionPtr& paths = choice.data().values.projection;
+    if (!choice.variant || !paths || AsLabelOf(*paths, target.text) != target.text) continue;
+    const std::vector<ProjectionPtr> longer = LongerFormsOf(*paths);
+    if (longer.size() > LongerFormsOf(shown).size() && IsMadeFrom(shown, *longer.back())) {
+      target.shorter = choice;
+    }
+    break;
+  }
+  return target;
+}
+
+std::string TestOfKeptRows(const ViewPlan& plan, Side side, const PlannedField& stack) {
+  std::vector<std::string> tests;
+  for (const StackTransform& transform : plan.view.transforms) {
+    if (!Drops(transform)) continue;
+    const auto [text, shorter] = TargetOf(transform, stack, plan.names, side);
+    tests.push_back(Concat("callers(", shorter ? shorter->Spelling() : stack.operand, ", ",
+                           SpellText(text), ") is null"));
+  }
+  return Join(tests, " and ");
 }
 
 std::optional<PlannedField> StackOfTable(FieldPlanner& fields, const Table& table, Side side) {
@@ -38,20 +71,24 @@ std::optional<PlannedField> StackOfTable(FieldPlanner& fields, const Table& tabl
 
 }  // namespace
 
-Status TransformKey(FieldPlanner& fields, std::span<const StackTransform> transforms, Side side,
-                    PlannedField& key) {
+Status TransformKey(FieldPlanner& fields, const ViewPlan& plan, Side side, PlannedField& key) {
+  const std::vector<StackTransform>& transforms = plan.view.transforms;
   if (transforms.size() > kMaxStackTransforms) {
     return Fail(ErrorCode::kLimit, "A view can have at most ", kMaxStackTransforms,
                 " stack transforms. One pattern can leave out many functions.");
   }
   ExprBuilder& make = fields.build();
-  const ExprPtr stack = key.expr;
+  const PlannedField stack = key;
   for (const auto& [kind, function] : kFunctionOfKind) {
     for (const StackTransform& transform : transforms) {
       if (transform.kind != kind) continue;
-      const std::string text = TextFor(transform, stack);
-      const Result<ExprPtr> changed = make.Apply(function, {key.expr, make.Text(text)});
-      // A view of a profile may meet stacks without modules, or a baseline of such.
+      const auto [text, shorter] = TargetOf(transform, stack, plan.names, side);
+      ExprBuilder::Args args = {key.expr, make.Text(text)};
+      if (shorter)
+        args.push_back(make.Column(shorter->data().values.projection, shorter->Spelling()));
+      const Result<ExprPtr> changed = make.Apply(function, std::move(args));
+      // Only `hide_module` can fail. A saved view may be opened on a format whose frames have no
+      // modules, so that is a notice and no error.
       if (!changed) {
         fields.Notice(Concat(side == Side::kMain ? "These" : "The baseline's",
                              " stacks have no modules, so ", Excerpt(transform.text),
@@ -59,7 +96,8 @@ Status TransformKey(FieldPlanner& fields, std::span<const StackTransform> transf
         continue;
       }
       key.expr = *changed;
-      key.operand = Concat(function, "(", key.operand, ", ", SpellText(text), ")");
+      key.operand = Concat(function, "(", key.operand, ", ", SpellText(text),
+                           shorter ? ", " + shorter->Spelling() : "", ")");
     }
   }
   return {};
@@ -83,20 +121,14 @@ Status DropRows(FieldPlanner& fields, ViewPlan& plan, Side side, std::optional<P
   if (side == Side::kMain) plan.stack = *stack;
   TP_ASSIGN_OR_RETURN(
       const ExprPtr is_kept,
-      fields.PlanCondition(TestOfKeptRows(*stack, transforms), {Level::kRow, side}, "transforms"));
+      fields.PlanCondition(TestOfKeptRows(plan, side, *stack), {Level::kRow, side}, "transforms"));
   if (!is_kept) return {};
   TP_ASSIGN_OR_RETURN(filter, filter ? fields.build().Apply("and", {filter, is_kept}) : is_kept);
   return {};
 }
 
-std::string TestOfKeptRows(const PlannedField& stack, std::span<const StackTransform> transforms) {
-  std::vector<std::string> tests;
-  for (const StackTransform& transform : transforms) {
-    if (!Drops(transform)) continue;
-    const std::string frame = SpellText(TextFor(transform, stack.expr));
-    tests.push_back(Concat("callers(", stack.operand, ", ", frame, ") is null"));
-  }
-  return Join(tests, " and ");
+std::string TestOfKeptRows(const ViewPlan& plan) {
+  return plan.stack.expr ? TestOfKeptRows(plan, Side::kMain, plan.stack) : "";
 }
 
 }  // namespace tracepivot

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 
 #include "core/query/view/view_plan.h"
@@ -13,15 +12,14 @@ namespace tracepivot {
 
 // Makes `stack` into "without_callees(without_frame(stack, 'memcpy'), 'parse')". Frames are left
 // out first and folded afterwards, so the order of the list makes no difference.
-Status TransformKey(FieldPlanner& fields, std::span<const StackTransform> transforms, Side side,
-                    PlannedField& key);
+Status TransformKey(FieldPlanner& fields, const ViewPlan& plan, Side side, PlannedField& key);
 
 // Narrows one side's filter to the rows that are not dropped, and sets the plan's `stack`. Without
 // a stack among the keys, they are dropped by the table's own.
 Status DropRows(FieldPlanner& fields, ViewPlan& plan, Side side, std::optional<PlannedField> stack,
                 ExprPtr& filter);
 
-// The condition for the rows that are not dropped. Empty if none can be.
-std::string TestOfKeptRows(const PlannedField& stack, std::span<const StackTransform> transforms);
+// A filter for the main side's rows that are not dropped. Empty if no transform drops any.
+std::string TestOfKeptRows(const ViewPlan& plan);
 
 }  // namespace tracepivot

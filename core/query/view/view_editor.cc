@@ -6,18 +6,13 @@
 #include <span>
 #include <utility>
 
+#include "core/query/view/column_edits.h"
+#include "core/query/view/comparison_edits.h"
 #include "core/query/view/field_identity.h"
 #include "core/query/view/own_names.h"
 
 namespace tracepivot {
 namespace {
-
-// The settings that decide a field's value, without those that decide its looks.
-void CopyValue(const Field& from, Field& to) {
-  to.formula = from.formula;
-  to.variant = from.variant;
-  to.aggregation = from.aggregation;
-}
 
 std::optional<ValueType> TypeOf(const NamedColumn& named, const std::string& variant_name) {
   std::optional<ColumnVariant> variant = FindVariant(*named.variants, variant_name);
@@ -25,22 +20,6 @@ std::optional<ValueType> TypeOf(const NamedColumn& named, const std::string& var
   const DataColumn& column = variant ? *variant->column : *named.column;
   if (!column.values.projection) return std::nullopt;
   return column.values.projection->type();
-}
-
-// By its spelling, since without a baseline it is planned as an empty column.
-bool IsTestOfRuns(const Field& field) {
-  const Result<ParsedFormula> parsed = ParseFormula(field.formula);
-  if (!parsed || parsed->root.type != Syntax::Type::kCall) return false;
-  const std::string& function = parsed->root.text;
-  return function == "significant" || function == "p_value" || function == "margin_of_error";
-}
-
-bool NamesLatency(std::string_view column) {
-  std::string name = Lower(column);
-  std::erase_if(name, [](char letter) { return !IsAsciiLetter(letter); });
-  const auto words = {"latency",   "duration", "elapsed",   "responsetime", "requesttime",
-                      "timetaken", "ttfb",     "roundtrip", "delay"};
-  return std::ranges::any_of(words, [&name](const char* word) { return name.contains(word); });
 }
 
 class Editor {
@@ -55,7 +34,7 @@ class Editor {
     TP_RETURN_IF_ERROR(Apply());
     if (spread_ == old_spread) return std::move(view_);
     view_.spread = spread_.empty() ? std::nullopt : std::optional(spread_.front());
-    // The values that it had are gone, so a sort by one of them goes to the margin.
+    // The old spread's values are gone, so a sort by one of its columns becomes one by their total.
     for (Field& entry : view_.sort) entry.cell.reset();
     return std::move(view_);
   }
@@ -74,7 +53,9 @@ class Editor {
       case EditKind::kVariant:
         return edit_.target ? SwitchTarget() : SwitchEverywhere();
       case EditKind::kStopComparing:
-        return StopComparing();
+        StopComparing(view_, names_,
+                      edit_.target ? std::optional(Identity(target())) : std::nullopt);
+        return {};
       case EditKind::kRename:
         return RenameOwnColumn(view_, names_, edit_.column, edit_.name);
       case EditKind::kSpellOut:
@@ -141,7 +122,8 @@ class Editor {
            wanted.id.starts_with(subject + " ");
   }
 
-  // The plan knows that the sort `sum(duration)` is the column `duration`, which no spelling says.
+  // Which entry of the view's `sort` is the target. Only the plan can tell, since the sort
+  // `sum(duration)` and the column `duration` are one value in two spellings.
   [[nodiscard]] std::optional<uint32_t> SortIndex() const {
     if (edit_.target && edit_.target->cell) {
       for (uint32_t i = 0; i < view_.sort.size(); ++i) {
@@ -159,18 +141,12 @@ class Editor {
     return entry.cell && !is_key() && Identity(entry) == Identity(plan_.view.columns[index_]);
   }
 
-  [[nodiscard]] bool IsSideOf(const Field& field, FieldIdentity compared) const {
-    if (field.compare == Comparison::kNone || compared.compare == Comparison::kNone) return false;
-    compared.compare = field.compare;
-    return Identity(field) == compared;
-  }
-
   // The other sides of a compared column change too, so that they still measure the same.
   Status Change(const std::function<void(Field&)>& change) {
     const FieldIdentity old = Identity(target());
     for (size_t i = 0; i < fields().size(); ++i) {
       Field& field = fields()[i];
-      if (i != index_ && !IsSideOf(field, old)) continue;
+      if (i != index_ && !IsSideOf(field, old, names_)) continue;
       const std::string unit = field.unit;
       change(field);
       if (i != index_ && field.compare == Comparison::kChangePercent) field.unit = unit;
@@ -178,7 +154,8 @@ class Editor {
     const std::optional<uint32_t> sorted = SortIndex();
     for (size_t i = 0; i < view_.sort.size(); ++i) {
       Field& entry = view_.sort[i];
-      if (sorted == i || IsSideOf(entry, old) || IsCellOfTarget(entry)) CopyValue(target(), entry);
+      if (sorted == i || IsSideOf(entry, old, names_) || IsCellOfTarget(entry))
+        CopyValue(target(), entry);
     }
     return {};
   }
@@ -191,17 +168,7 @@ class Editor {
     return field;
   }
 
-  void SetHidden(const Field& key, bool hidden) {
-    const FieldIdentity identity = Identity(key);
-    for (Field& column : view_.columns) {
-      // The median of a key still says something, and so does its change.
-      const bool is_plain =
-          column.aggregation == Aggregation::kDefault && column.compare == Comparison::kNone;
-      if (is_plain && Identity(column).HasRowsOf(identity)) column.hidden = hidden;
-    }
-  }
-
-  // The paths of other groupings mean nothing, and a focus needs its hierarchy.
+  // Open groups and the focus are stored as values of the keys, so they do not outlive those.
   void Regrouped() {
     view_.expansion = {};
     view_.focus.reset();
@@ -219,45 +186,14 @@ class Editor {
     if (spreads) std::ranges::move(std::exchange(spread_, {}), std::back_inserter(view_.groups));
     Field key(given.formula);
     key.variant = given.variant;
-    // One formula gives a name, and the others use it.
+    // A name is given once: grouping by the column `a / b as rate` adds the key `rate`.
     const std::string name = SplitName(key.formula).name;
     if (!name.empty() && std::ranges::contains(view_.columns, key.formula, &Field::formula)) {
       key.formula = SpellName(name);
     }
-    const auto is_count = [&](const Field& field) { return Identity(field).subject == "count()"; };
-    if (!had_keys && std::ranges::none_of(view_.columns, is_count)) {
-      view_.columns.insert(view_.columns.begin(), "count()");
-    }
-    if (view_.groups.empty()) {
-      // The rows of a log are events, so the commonest group comes first.
-      const bool is_log = AverageLatencies() || plan_.table().roles().start;
-      if (is_log && view_.sort.empty()) view_.sort = {Descending("count()")};
-    }
-    const std::vector<Field> before = view_.columns;
-    SetHidden(key, true);
-    if (std::ranges::all_of(view_.columns, &Field::hidden)) view_.columns = before;
+    FitColumnsToNewKey(view_, plan_, key, had_keys);
     (spreads ? spread_ : view_.groups).push_back(std::move(key));
     return {};
-  }
-
-  // A log does not say how its columns aggregate, and a sum of latencies answers no question.
-  // Returns whether there are any.
-  bool AverageLatencies() {
-    bool has_any = false;
-    for (const PlannedField& planned : plan_.columns) {
-      const DataColumnPtr column = plan_.table().FindColumn(planned.info.column.value_or(""));
-      if (!column || planned.info.aggregation != Aggregation::kSum || planned.info.sort_index ||
-          planned.field.aggregation != Aggregation::kDefault ||
-          column->configuration.aggregation != Aggregation::kDefault ||
-          !NamesLatency(column->configuration.name)) {
-        continue;
-      }
-      has_any = true;
-      for (Field& field : view_.columns) {
-        if (field == planned.field) field.aggregation = Aggregation::kAvg;
-      }
-    }
-    return has_any;
   }
 
   // The last visible column stays.
@@ -283,7 +219,7 @@ class Editor {
     const auto has_rows = [&](const Field& field) { return Identity(field).HasRowsOf(identity); };
     if (is_key()) {
       if (list_ == FieldList::kGroups) Regrouped();
-      SetHidden(removed, false);
+      SetColumnsOfKeyHidden(view_, names_, removed, false);
       // A condition on groups would go on to test single rows, and few of those pass it.
       if (view_.groups.empty()) view_.having.clear();
       // Rows that are no longer beneath any key need its column to say what they are.
@@ -390,63 +326,6 @@ class Editor {
     return {};
   }
 
-  // ComparisonOfRuns() puts its own columns before the view's, which it hides.
-  void DropStatistics() {
-    const auto is_call_of = [this](const Field& field,
-                                   std::initializer_list<std::string_view> names) {
-      const std::string subject = Identity(field).subject;
-      return std::ranges::contains(names, std::string_view(subject).substr(0, subject.find('(')));
-    };
-    const auto is_verdict = [&](const Field& field) { return is_call_of(field, {"significant"}); };
-    const auto is_statistic = [&](const Field& field) {
-      return is_verdict(field) || is_call_of(field, {"p_value", "margin_of_error"}) ||
-             (field.compare != Comparison::kNone && is_call_of(field, {"per_run", "run_stddev"}));
-    };
-    if (std::ranges::none_of(view_.columns, is_verdict)) return;
-    std::erase_if(view_.columns, is_statistic);
-    std::erase_if(view_.sort, is_statistic);
-    if (!std::ranges::all_of(view_.columns, &Field::hidden)) return;
-    for (Field& column : view_.columns) column.hidden = false;
-    for (const Field& key : view_.groups) SetHidden(key, true);
-    const auto first = std::ranges::find(view_.columns, false, &Field::hidden);
-    if (!view_.sort.empty() || first == view_.columns.end()) return;
-    CopyValue(*first, view_.sort.emplace_back());
-    view_.sort.back().descending = true;
-  }
-
-  Status StopComparing() {
-    if (!edit_.target) DropStatistics();
-    const std::optional<FieldIdentity> only =
-        edit_.target ? std::optional(Identity(target())) : std::nullopt;
-    const auto is_side = [&](const Field& field) {
-      return only ? IsSideOf(field, *only) : field.compare != Comparison::kNone;
-    };
-    if (!only) {
-      std::erase_if(view_.columns, IsTestOfRuns);
-      std::erase_if(view_.sort, IsTestOfRuns);
-    }
-    std::vector<Field> columns;
-    for (Field column : view_.columns) {
-      if (is_side(column)) {
-        column.compare = Comparison::kNone;
-        const auto is_same = [&](const Field& kept) { return Identity(kept) == Identity(column); };
-        if (std::ranges::any_of(columns, is_same)) continue;
-      }
-      columns.push_back(std::move(column));
-    }
-    view_.columns = std::move(columns);
-    for (Field& entry : view_.sort) {
-      if (!is_side(entry)) continue;
-      entry.compare = Comparison::kNone;
-      entry.absolute = false;
-    }
-    // Without a baseline, a chart of a change would be blank.
-    for (auto* charted : {&view_.chart.value, &view_.chart.color}) {
-      if (*charted && !only) (*charted)->compare = Comparison::kNone;
-    }
-    return {};
-  }
-
   Status Rewrite() {
     const NamedFormula old = SplitName(target().formula);
     const NamedFormula given = SplitName(GivenField().formula);
@@ -477,18 +356,6 @@ class Editor {
 
 Result<View> EditView(const ViewPlan& plan, const ViewEdit& edit) {
   return Editor(plan, edit).Run();
-}
-
-void CompareColumn(View& view, size_t index) {
-  const Field plain = view.columns[index];
-  auto place = view.columns.erase(view.columns.begin() + static_cast<ptrdiff_t>(index));
-  for (const Comparison side :
-       {Comparison::kChangePercent, Comparison::kChange, Comparison::kAfter, Comparison::kBefore}) {
-    Field column = plain;
-    column.compare = side;
-    if (side == Comparison::kChangePercent) column.unit.clear();
-    place = view.columns.insert(place, std::move(column));
-  }
 }
 
 }  // namespace tracepivot

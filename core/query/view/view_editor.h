@@ -10,7 +10,4 @@ namespace tracepivot {
 // A sort stays with the field that it was set on. An edit whose target is gone changes nothing.
 Result<View> EditView(const ViewPlan& plan, const ViewEdit& edit);
 
-// Turns a column into before, after, change and change %.
-void CompareColumn(View& view, size_t index);
-
 }  // namespace tracepivot

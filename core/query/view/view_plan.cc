@@ -27,7 +27,8 @@ RowContext ContextOf(const TimedTable& input, std::optional<TimeRange> range) {
   return {{range}, range ? range->end - range->start : input.trace_duration};
 }
 
-// The main side's is kept in `planned`, and decides the baseline's variant.
+// Plans a spread or a run key. The main side comes first and fills `planned`, so that the baseline
+// can use the same variant.
 Result<ExprPtr> PlanFlatKey(FieldPlanner& fields, Field field, Side side, std::string_view where,
                             std::optional<PlannedField>& planned) {
   if (side == Side::kBaseline) field.variant = planned->info.variant.value_or("");
@@ -71,7 +72,8 @@ class Planner {
     TP_RETURN_IF_ERROR(PlanColumns());
     TP_ASSIGN_OR_RETURN(plan_.having, fields_.PlanCondition(view_.having, {}, "having"));
     for (uint32_t i = 0; i < view_.sort.size(); ++i) TP_RETURN_IF_ERROR(PlanSort(i));
-    // For their notices too. A chart reports its own faults, and leaves the grid usable.
+    // Planning the chart's fields also collects their notices. Their errors wait until the chart is
+    // drawn, so that the grid stays usable.
     if (input.is_on_screen) {
       plan_.chart_value_id = IdOfChartField(view_.chart.value);
       plan_.chart_color_id = IdOfChartField(view_.chart.color);
@@ -118,7 +120,8 @@ class Planner {
            std::ranges::any_of(formulas_of_charts_, uses);
   }
 
-  // The key that labels a row is the leaf of the table's stack, in the variant of the same name.
+  // For inclusive(). Grouped by `name@short`, it needs the frames of `stack@short`, whose leaf that
+  // key is.
   void PlanFrames() {
     const Table& table = plan_.table();
     const auto is_leaf = [&table](const PlannedField& key) { return ShowsLabel(key, table); };
@@ -161,7 +164,7 @@ class Planner {
       TP_ASSIGN_OR_RETURN(PlannedField key, fields_.PlanKey(field, side, Nth("groups", i)));
       if (key.expr->type() == kPathType && !stack) {
         stack = key;
-        TP_RETURN_IF_ERROR(TransformKey(fields_, view_.transforms, side, key));
+        TP_RETURN_IF_ERROR(TransformKey(fields_, plan_, side, key));
       }
       if (wants_focus && key.expr->type() == kPathType) {
         wants_focus = false;
@@ -203,7 +206,7 @@ class Planner {
     return {};
   }
 
-  // A tree of callers needs to know which rows are its top frame's own.
+  // For self() in a tree of callers: see Names::ends_at_focus.
   Status NoteCallers(const Expr& key, Side side) {
     ExprPtr& test = plan_.names.ends_at_focus[static_cast<size_t>(side)];
     ExprBuilder& make = fields_.build();
@@ -234,7 +237,7 @@ class Planner {
     if (!is_set_of_modes) {
       const Result<ParsedFormula> parsed = ParseFormula(part.formula);
       const bool is_column = &part.name == &column;
-      // Named so, the formula's own name means the table's column, as it does when it is used.
+      // With `as NAME`, a use of NAME inside the formula means the table's column, and is no cycle.
       const Field field(parsed && is_column ? Concat(part.formula, " as ", SpellName(column))
                                             : part.formula);
       TP_RETURN_IF_ERROR(fields_.PlanValue(field, Nth("definitions", index)));
@@ -273,7 +276,8 @@ class Planner {
     return (column == plan_.columns.end() ? *planned : *column).info.id;
   }
 
-  // The page always shows a total, which nobody asked for, and hertz and bytes have none.
+  // Empties the cell of a group that mixes measures, such as a counter of hertz and one of bytes.
+  // The page needs this because it always shows a total line, whether or not that means anything.
   Status EmptyMixedCells() {
     ExprBuilder& make = fields_.build();
     for (PlannedField& column : plan_.columns) {
@@ -337,7 +341,7 @@ class Planner {
 void ListAggregates(ViewPlan& plan) {
   std::vector<ExprPtr> aggregates;
   for (const PlannedField& column : plan.columns) CollectAggregates(column.expr, aggregates);
-  // Without keys, these two are evaluated for rows.
+  // Without keys, `having` and the sort are evaluated for each row, and need no aggregates.
   if (!plan.keys.empty()) {
     if (plan.having) CollectAggregates(plan.having, aggregates);
     for (const SortTerm& term : plan.sort) {
@@ -384,7 +388,8 @@ Result<ViewPlan> PlanView(const QueryInput& input, ExprPool& pool) {
   Planner planner(plan, pool);
   const Status status = planner.Plan(input);
   if (!status && planner.replaced_stale_variant()) {
-    // Where a default does not fit its formula, the stale variant is the fault to report.
+    // A variant that no longer exists gave way to its column's default, and that failed. Plan again
+    // without the fallback, so that the error names the missing variant.
     QueryInput strict = input;
     strict.is_on_screen = false;
     return PlanView(strict, pool);
