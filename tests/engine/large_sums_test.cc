@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "tests/engine/opened.h"
 #include "tests/engine/shell.h"
 
 namespace tracepivot::test {
@@ -22,7 +23,7 @@ void ExpectExactSums(const std::function<std::optional<int64_t>(int64_t row)>& v
     csv += Concat(row % kGroups, ",", value ? Concat(*value) : "", "\n");
     sums[row % kGroups] += value.value_or(0);
   }
-  Shell shell;
+  Shell shell(NativeSettings());
   shell.Run({"cat", "values.csv"}, csv);
   EXPECT_EQ(shell.Run({"query", "values.csv", "--group", "key", "--select", "value"}, ""),
             Concat("key,value\n0,", sums[0], "\n1,", sums[1], "\n2,", sums[2], "\n"));
@@ -46,7 +47,7 @@ TEST(LargeSums, AreExactInTheOtherColumnOfASpread) {
   for (int i = 0; i < 210; ++i) {
     trace += Concat(R"({"ph":"X","name":"f","tid":)", i, R"(,"ts":)", i, R"(,"dur":2},)");
   }
-  Shell shell;
+  Shell shell(NativeSettings());
   shell.Run({"cat", "trace.json"}, trace + "{}]");
   const auto last_cells = [&shell](const std::string& key, const std::string& column) {
     const std::vector<std::string> lines = LinesOf(shell.Run(

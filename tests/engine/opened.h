@@ -15,9 +15,13 @@
 
 namespace tracepivot::test {
 
-inline Result<std::shared_ptr<DataSet>> Open(const std::vector<TestFile>& files) {
-  auto data = std::make_shared<DataSet>(
-      LoaderSettings{BuiltInPlugins(), {}, InflateWithZlib, OpenNativeZstd});
+inline LoaderSettings NativeSettings() {
+  return {BuiltInPlugins(), {}, InflateWithZlib, OpenNativeZstd};
+}
+
+inline Result<std::shared_ptr<DataSet>> Open(const std::vector<TestFile>& files,
+                                             LoaderSettings settings = NativeSettings()) {
+  auto data = std::make_shared<DataSet>(std::move(settings));
   for (const TestFile& file : files) {
     data->loader().BeginFile(file.name);
     data->loader().Feed(file.bytes);
@@ -27,9 +31,12 @@ inline Result<std::shared_ptr<DataSet>> Open(const std::vector<TestFile>& files)
   return data;
 }
 
+// tests/faults replaces it with one that gives up midway.
+inline Status (*finish_job)(Job&) = [](Job& job) { return job.Finish(); };
+
 template <typename T>
 Result<T> Await(const TaskPtr<T>& task) {
-  TP_RETURN_IF_ERROR(task->Finish());
+  TP_RETURN_IF_ERROR(finish_job(*task));
   return std::move(task->value());
 }
 

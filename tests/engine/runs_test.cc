@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/query/runs/statistics.h"
+#include "tests/engine/opened.h"
 #include "tests/engine/shell.h"
 
 namespace tracepivot::test {
@@ -147,7 +148,7 @@ TEST(Rates, AChangeOfThreePercentIsFoundInFiveRuns) {
 
 TEST(Rates, AQueryFindsMostChangedGroupsAmongNoise) {
   Experiment experiment;
-  Shell shell;
+  Shell shell(NativeSettings());
   shell.Run({"cat", "before.csv"}, experiment.Csv(0));
   shell.Run({"cat", "after.csv"}, experiment.Csv(40));
   const auto count_where = [&shell](const std::string& filter) {

@@ -1,11 +1,15 @@
 #include "tests/engine/shell.h"
 
+#include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "core/base/numbers.h"
 #include "core/query/formula/parser.h"
+#include "core/query/pivot/query_cache.h"
 #include "core/query/view/view_document.h"
 #include "tests/engine/opened.h"
+#include "tests/engine/print_export.h"
 
 namespace tracepivot::test {
 namespace {
@@ -30,24 +34,6 @@ Result<TimeRange> ParseRange(const std::string& text) {
   TP_ASSIGN_OR_RETURN(const int64_t start, ParseTime(text.substr(0, text.find(".."))));
   TP_ASSIGN_OR_RETURN(const int64_t end, ParseTime(text.substr(text.find("..") + 2)));
   return TimeRange{start, end};
-}
-
-Printed PrintLines(SessionWithView& session, const ViewResult& view) {
-  TP_ASSIGN_OR_RETURN(const Page page, session.ReadPage(0, view.line_count));
-  std::string out = Notices(view.notices);
-  for (size_t i = 0; i < page.count; ++i) {
-    const uint8_t flags = page.flags[i];
-    out += std::string(size_t{page.depths[i]} * 2, ' ');
-    out += i == 0 ? "total" : (flags & line_flag::kRow) != 0 ? "row" : page.labels[i];
-    if ((flags & line_flag::kAdded) != 0) out += " (added)";
-    if ((flags & line_flag::kRemoved) != 0) out += " (removed)";
-    if ((flags & line_flag::kMuted) != 0) out += " (muted)";
-    for (const PageColumn& column : page.columns) {
-      out += " | " + (column.text[i].empty() ? "-" : column.text[i]);
-    }
-    out += "\n";
-  }
-  return out;
 }
 
 std::string PrintFields(const ViewResult& view) {
@@ -272,14 +258,25 @@ Printed Shell::Dispatch(const Words& command, const std::string& following) {
     TP_ASSIGN_OR_RETURN(const LookupInfo info, session_->OpenLookup(command[1], file));
     return Join(info.columns, ", ") + "\n";
   }
-  if (name != "query" && name != "totals" && name != "set") {
+  if (name == "export") return PrintExport(*data_, command.size() > 1 ? command[1] : "");
+  if (!std::ranges::contains(std::array{"open", "query", "totals", "set", "sql"}, name)) {
     return Ask(*session_, current_, command);
   }
   TP_ASSIGN_OR_RETURN(const Request request, Parse(std::span(command).subspan(1)));
+  if (name == "open") return "";
+  if (name == "sql")
+    return session_->Sql(WriteView(request.view), {}).transform([](const SqlQuery& query) {
+      return query.text;
+    });
   if (name == "query") return Query(request);
   if (name == "totals") return Totals(request, following);
   TP_ASSIGN_OR_RETURN(current_, Await(session_->SetView(WriteView(request.view))));
   return PrintLines(*session_, current_);
+}
+
+Result<std::string> Shell::ViewOf(std::span<const std::string> flags) {
+  TP_ASSIGN_OR_RETURN(const Request request, Parse(flags));
+  return WriteView(request.view);
 }
 
 Printed Shell::Edit(const std::string& edit) {
@@ -305,6 +302,7 @@ Result<Shell::Request> Shell::Parse(std::span<const std::string> words) {
   if (names.empty()) return request;
   TP_ASSIGN_OR_RETURN(data_, OpenFiles(names));
   session_ = std::make_unique<SessionWithView>(data_);
+  session_->cache().tuning = tuning_;
   if (baseline_names.empty()) return request;
   TP_ASSIGN_OR_RETURN(const auto baseline, OpenFiles(baseline_names));
   session_->SetBaseline(baseline);
@@ -355,7 +353,7 @@ Result<std::shared_ptr<DataSet>> Shell::OpenFiles(const Words& names) {
   for (const std::string& name : names) {
     files.push_back({name, files_.contains(name) ? files_[name] : ReadFile(name)});
   }
-  return Open(files);
+  return Open(files, settings_);
 }
 
 Printed Shell::Query(const Request& request) {
@@ -386,6 +384,44 @@ std::string Shell::Totals(Request request, const std::string& lines) {
     const size_t start = std::min(cells.find(' '), cells.size());
     const std::string_view cell = Trim(std::string_view(cells).substr(start));
     out += Concat(formula, " => ", is_shown ? cell : cell.substr(0, cell.size() - 1), "\n");
+  }
+  return out;
+}
+
+std::vector<Exchange> ExchangesOf(const std::string& path) {
+  std::vector<Exchange> exchanges;
+  bool is_output = false;
+  for (size_t number = 0; const std::string& line : LinesOf(ReadFile(path))) {
+    ++number;
+    if (line.starts_with("$ ")) {
+      exchanges.push_back({number, line.substr(2)});
+      is_output = true;
+    } else if (line.empty()) {
+      is_output = false;
+    } else if (is_output && exchanges.back().command.ends_with('\\')) {
+      exchanges.back().command.pop_back();
+      exchanges.back().command += line;
+    } else if (is_output) {
+      exchanges.back().output += line + "\n";
+    }
+  }
+  return exchanges;
+}
+
+Printed PrintLines(ViewHandle& handle, const ViewResult& view) {
+  TP_ASSIGN_OR_RETURN(const Page page, Await(handle.ComputePage(0, view.line_count)));
+  std::string out = Notices(view.notices);
+  for (size_t i = 0; i < page.count; ++i) {
+    const uint8_t flags = page.flags[i];
+    out += std::string(size_t{page.depths[i]} * 2, ' ');
+    out += i == 0 ? "total" : (flags & line_flag::kRow) != 0 ? "row" : page.labels[i];
+    if ((flags & line_flag::kAdded) != 0) out += " (added)";
+    if ((flags & line_flag::kRemoved) != 0) out += " (removed)";
+    if ((flags & line_flag::kMuted) != 0) out += " (muted)";
+    for (const PageColumn& column : page.columns) {
+      out += " | " + (column.text[i].empty() ? "-" : column.text[i]);
+    }
+    out += "\n";
   }
   return out;
 }

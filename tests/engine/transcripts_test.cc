@@ -5,38 +5,11 @@
 #include <filesystem>
 
 #include "core/query/formula/functions.h"
+#include "tests/engine/opened.h"
 #include "tests/engine/shell.h"
-#include "tests/support/imported.h"
 
 namespace tracepivot::test {
 namespace {
-
-struct Exchange {
-  size_t line = 0;
-  std::string command;
-  std::string output;
-};
-
-// An output ends at a blank line. What follows is comment.
-std::vector<Exchange> ExchangesOf(const std::string& path) {
-  std::vector<Exchange> exchanges;
-  bool is_output = false;
-  for (size_t number = 0; const std::string& line : LinesOf(ReadFile(path))) {
-    ++number;
-    if (line.starts_with("$ ")) {
-      exchanges.push_back({number, line.substr(2)});
-      is_output = true;
-    } else if (line.empty()) {
-      is_output = false;
-    } else if (is_output && exchanges.back().command.ends_with('\\')) {
-      exchanges.back().command.pop_back();
-      exchanges.back().command += line;
-    } else if (is_output) {
-      exchanges.back().output += line + "\n";
-    }
-  }
-  return exchanges;
-}
 
 std::vector<std::string> TranscriptPaths() {
   std::vector<std::string> paths;
@@ -51,7 +24,7 @@ class Transcript : public testing::TestWithParam<std::string> {};
 TEST_P(Transcript, PrintsWhatItSays) {
   const std::vector<Exchange> exchanges = ExchangesOf(GetParam());
   ASSERT_FALSE(exchanges.empty());
-  Shell shell;
+  Shell shell(NativeSettings());
   for (const auto& [line, command, output] : exchanges) {
     const std::string printed = shell.Run(WordsOf(command), output);
     if (printed == output) continue;

@@ -2,9 +2,6 @@
 
 #include <zlib.h>
 
-#include <fstream>
-#include <iterator>
-
 #include "core/table/raw_text.h"
 #include "tests/support/compression.h"
 
@@ -37,12 +34,6 @@ ProjectionPtr FindProjection(const Table& table, std::string_view spelling) {
 }
 
 }  // namespace
-
-std::string ReadFile(const std::string& path) {
-  std::ifstream stream(path, std::ios::binary);
-  TP_CHECK(stream.good());
-  return {std::istreambuf_iterator<char>(stream), {}};
-}
 
 Result<std::string> InflateWithZlib(std::string_view compressed, size_t max_bytes) {
   for (size_t room = 4096;; room *= 4) {
