@@ -16,6 +16,19 @@ constexpr DiagnosticKind kCutShort{
     "truncated", "The file is cut short. Everything before its last, partial record was read."};
 constexpr DiagnosticKind kInvalidUtf8{"invalid_utf8", "Bytes that are not UTF-8 were replaced."};
 
+bool IsAscii(const char* bytes, size_t size) {
+  uint64_t bits = 0;
+  if (size < sizeof bits) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (size_t i = 0; i < size; ++i) bits |= LoadWord<uint8_t>(bytes + i);
+  } else {
+    bits = LoadWord(bytes + size - sizeof bits);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (size_t i = 0; i + sizeof bits < size; i += sizeof bits) bits |= LoadWord(bytes + i);
+  }
+  return (bits & 0x8080'8080'8080'8080) == 0;
+}
+
 }  // namespace
 
 Status ProtoImporter::Feed(std::string_view chunk) {
@@ -35,9 +48,10 @@ Status ProtoImporter::Feed(std::string_view chunk) {
 
 Status ProtoImporter::ReadFields(std::string_view& text) {
   ProtoField field{.is_damaged = &is_damaged_};
-  while (!text.empty()) {
-    const size_t size_before = text.size();
-    const ProtoStep step = TakeField(text, field);
+  // A copy, which can stay in registers.
+  for (std::string_view rest(text.data(), text.size()); !rest.empty(); text = rest) {
+    const size_t size_before = rest.size();
+    const ProtoStep step = TakeField(rest, field);
     if (step == ProtoStep::kMalformed) {
       // Nothing marks where a record starts, so there is no finding the next one.
       has_stopped_ = true;
@@ -52,8 +66,8 @@ Status ProtoImporter::ReadFields(std::string_view& text) {
                   " is damaged, or longer than the limit of 256 MiB. What came before was read.");
     }
     ReadField(field);
-    CountDamage();
-    offset_ += size_before - text.size();
+    if (is_damaged_) CountDamage();
+    offset_ += size_before - rest.size();
   }
   return {};
 }
@@ -69,10 +83,11 @@ void ProtoImporter::CountDamage() {
   if (std::exchange(is_damaged_, false)) Count(kDamaged);
 }
 
-std::string_view ProtoImporter::Text(std::string_view bytes) {
-  if (IsValidUtf8(bytes)) return bytes;
+bool ProtoImporter::Repair(const char* bytes, size_t size) {
+  if (IsAscii(bytes, size) || IsValidUtf8({bytes, size})) return false;
   Count(kInvalidUtf8);
-  return repaired_ = SanitizeUtf8(bytes);
+  repaired_ = SanitizeUtf8({bytes, size});
+  return true;
 }
 
 }  // namespace tracepivot

@@ -24,7 +24,10 @@ class ProtoImporter : public Importer {
   // Where in the file the field that is being read starts.
   [[nodiscard]] uint64_t offset() const { return offset_; }
   // The bytes if they are UTF-8, or else a repaired copy that lasts until the next call.
-  std::string_view Text(std::string_view bytes);
+  std::string_view Text(const std::string_view& bytes) {
+    if (Repair(bytes.data(), bytes.size())) return repaired_;
+    return {bytes.data(), bytes.size()};
+  }
   void Count(const DiagnosticKind& kind, int64_t count = 1) {
     diagnostics_.Count(kind, offset_, count);
   }
@@ -42,6 +45,8 @@ class ProtoImporter : public Importer {
   // Reads the whole fields at the start of `text`, and leaves the rest.
   Status ReadFields(std::string_view& text);
   void CountDamage();
+  // False if there is no need. It takes and gives scalars, which Wasm passes in registers.
+  bool Repair(const char* bytes, size_t size);
 
   Diagnostics& diagnostics_;
   uint64_t offset_ = 0;

@@ -13,6 +13,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/load.h"
+
 namespace tracepivot {
 
 enum class WireType : uint8_t { kVarint = 0, kFixed64 = 1, kBytes = 2, kFixed32 = 5 };
@@ -20,17 +22,33 @@ enum class WireType : uint8_t { kVarint = 0, kFixed64 = 1, kBytes = 2, kFixed32 
 inline constexpr size_t kMaxVarintBytes = 10;
 
 // Takes a varint off the text. If there is no whole one, it leaves the text as it was.
-inline std::optional<uint64_t> TakeVarint(std::string_view& text) {
-  uint64_t value = 0;
-  for (size_t i = 0; i < text.size() && i < kMaxVarintBytes; ++i) {
-    const auto byte = static_cast<uint8_t>(text[i]);
-    value |= uint64_t{byte & 0x7FU} << (7 * i);
-    if (byte < 0x80) {
-      text.remove_prefix(i + 1);
-      return value;
-    }
+[[gnu::always_inline]] inline std::optional<uint64_t> TakeVarint(std::string_view& text) {
+  if (text.empty()) return std::nullopt;
+  uint64_t byte = static_cast<uint8_t>(text[0]);
+  uint64_t value = byte & 0x7F;
+  size_t size = 1;
+#pragma clang loop unroll(disable)
+  for (; byte >= 0x80; ++size) {
+    if (size == text.size() || size == kMaxVarintBytes) return std::nullopt;
+    byte = static_cast<uint8_t>(text[size]);
+    value |= (byte & 0x7F) << (7 * size);
   }
-  return std::nullopt;
+  text.remove_prefix(size);
+  return value;
+}
+
+// The same with no loop for up to eight bytes, for a number that may be long, such as a time.
+[[gnu::always_inline]] inline std::optional<uint64_t> TakeLongVarint(std::string_view& text) {
+  if (text.size() < sizeof(uint64_t)) return TakeVarint(text);
+  uint64_t word = LoadWord(text.data());
+  const uint64_t last_bytes = ~word & 0x8080'8080'8080'8080;
+  if (last_bytes == 0) return TakeVarint(text);
+  word &= last_bytes ^ (last_bytes - 1);
+  text.remove_prefix((std::countr_zero(last_bytes) / 8) + 1);
+  // Joins the groups of 7 bits into groups of 14, of 28, and then one of 56.
+  word = (word & 0x007F'007F'007F'007F) | ((word & 0x7F00'7F00'7F00'7F00) >> 1);
+  word = (word & 0x0000'3FFF'0000'3FFF) | ((word & 0x3FFF'0000'3FFF'0000) >> 2);
+  return (word & 0x0FFF'FFFF) | ((word >> 32) << 28);
 }
 
 class ProtoFields;
@@ -49,6 +67,9 @@ struct ProtoField {
   [[nodiscard]] uint32_t uint32() const { return static_cast<uint32_t>(value); }
   [[nodiscard]] double real() const { return std::bit_cast<double>(value); }
   [[nodiscard]] ProtoFields fields() const;
+  // As a loop over fields(), but with no call for each. It is larger, so keep it for hot loops.
+  template <typename OnField>
+  void ForEachField(OnField on_field) const;
 
   // For a repeated number, packed or not.
   template <typename OnValue>
@@ -81,8 +102,9 @@ inline std::string_view EnumName(std::span<const std::string_view> names, uint64
 
 enum class ProtoStep : uint8_t { kField, kIncomplete, kMalformed };
 
-// TakeField() for a field of any shape.
-[[gnu::noinline]] inline ProtoStep TakeAnyField(std::string_view& text, ProtoField& field) {
+// Takes a field off the text. For one that is incomplete, it leaves the text as it was, sets what
+// it can of `field`, and puts the length of the bytes, if that is known, in its `value`.
+[[gnu::always_inline]] inline ProtoStep TakeField(std::string_view& text, ProtoField& field) {
   std::string_view rest = text;
   const auto no_varint = [&rest] {
     return rest.size() < kMaxVarintBytes ? ProtoStep::kIncomplete : ProtoStep::kMalformed;
@@ -108,7 +130,7 @@ enum class ProtoStep : uint8_t { kField, kIncomplete, kMalformed };
   } else if (field.type == WireType::kFixed64 || field.type == WireType::kFixed32) {
     const size_t size = field.type == WireType::kFixed64 ? 8 : 4;
     if (size > rest.size()) return ProtoStep::kIncomplete;
-    std::memcpy(&field.value, rest.data(), size);
+    field.value = size == 8 ? LoadWord(rest.data()) : LoadWord<uint32_t>(rest.data());
     rest.remove_prefix(size);
   } else {
     return ProtoStep::kMalformed;
@@ -117,24 +139,49 @@ enum class ProtoStep : uint8_t { kField, kIncomplete, kMalformed };
   return ProtoStep::kField;
 }
 
-// Takes a field off the text. For one that is incomplete, it leaves the text as it was, sets what
-// it can of `field`, and puts the length of the bytes, if that is known, in its `value`.
-inline ProtoStep TakeField(std::string_view& text, ProtoField& field) {
-  // Most fields are a tag of one byte, and then a number or a length of one byte.
-  if (text.size() < 2) return TakeAnyField(text, field);
-  const auto tag = static_cast<uint8_t>(text[0]);
-  const auto next = static_cast<uint8_t>(text[1]);
-  const bool is_bytes = (tag & 7) == 2;
-  const size_t length = is_bytes ? next : 0;
-  if ((tag | next) >= 0x80 || tag < 8 || (tag & 5) != 0 || length > text.size() - 2) {
-    return TakeAnyField(text, field);
+// Most fields are a tag of one byte, and then a number or a short text. Each of those two gets a
+// copy of `on_field` of its own, which the compiler trims to that wire type.
+template <typename OnField>
+[[gnu::always_inline]] inline void ProtoField::ForEachField(OnField on_field) const {
+  bool* const damaged = is_damaged;
+  const char* const end = bytes.data() + bytes.size();
+  for (const char* at = bytes.data(); at != end;) {
+    const auto tag = static_cast<uint8_t>(at[0]);
+    if (end - at >= 2 && tag >= 8) [[likely]] {
+      const uint32_t own_number = tag >> 3;
+      const auto next = static_cast<uint8_t>(at[1]);
+      const auto tag_but_number = static_cast<WireType>(tag & 0x87);
+      if (tag_but_number == WireType::kVarint) {
+        uint64_t own_value = next;
+        at += 2;
+        if (next >= 0x80) {
+          std::string_view rest(at - 1, end);
+          const std::optional<uint64_t> longer = TakeLongVarint(rest);
+          if (!longer) {
+            *damaged = true;
+            return;
+          }
+          own_value = *longer;
+          at = rest.data();
+        }
+        on_field(ProtoField{own_number, WireType::kVarint, own_value, {}, damaged});
+        continue;
+      }
+      if (tag_but_number == WireType::kBytes && next < 0x80 && next <= end - at - 2) {
+        on_field(ProtoField{own_number, WireType::kBytes, 0, {at + 2, next}, damaged});
+        at += 2 + next;
+        continue;
+      }
+    }
+    std::string_view rest(at, end);
+    ProtoField field{.is_damaged = damaged};
+    if (TakeField(rest, field) != ProtoStep::kField) {
+      *damaged = true;
+      return;
+    }
+    at = rest.data();
+    on_field(field);
   }
-  field.number = tag >> 3;
-  field.type = static_cast<WireType>(tag & 7);
-  field.value = next - length;
-  field.bytes = {text.data() + 2, length};
-  text.remove_prefix(2 + length);
-  return ProtoStep::kField;
 }
 
 // The fields of a message, for a range-based `for`.
@@ -144,13 +191,17 @@ class ProtoFields {
       : rest_(message), field_{.is_damaged = is_damaged} {}
 
   // NOLINTBEGIN(readability-identifier-naming): the names that `for` looks for.
-  [[nodiscard]] ProtoFields begin() const { return ++ProtoFields(*this); }
+  [[nodiscard]] ProtoFields begin() const {
+    ProtoFields first(rest_, field_.is_damaged);
+    ++first;
+    return first;
+  }
   static std::default_sentinel_t end() { return {}; }
   // NOLINTEND(readability-identifier-naming)
 
   const ProtoField& operator*() const { return field_; }
   bool operator==(std::default_sentinel_t /*end*/) const { return field_.number == 0; }
-  ProtoFields& operator++() {
+  [[gnu::noinline]] ProtoFields& operator++() {
     if (rest_.empty()) {
       field_.number = 0;
     } else if (TakeField(rest_, field_) != ProtoStep::kField) {
