@@ -79,7 +79,8 @@ int64_t Clocks::Convert(uint32_t clock_id, uint64_t nanos) {
   return static_cast<int64_t>(nanos + reading->to_trace);
 }
 
-std::optional<int64_t> Clocks::Advance(Sequence& sequence, uint32_t clock_id, uint64_t timestamp) {
+std::optional<int64_t> Clocks::AdvanceAny(Sequence& sequence, uint32_t clock_id,
+                                          uint64_t timestamp) {
   if (!IsLocal(clock_id)) {
     const auto unit = units_.find(clock_id == 0 ? trace_clock_ : clock_id);
     return Convert(clock_id, timestamp * (unit == units_.end() ? 1 : unit->second));

@@ -27,7 +27,11 @@ class Clocks {
   int64_t Convert(uint32_t clock_id, uint64_t nanos);
   // For any clock. It advances an incremental one, so call it once for each packet. Nothing if the
   // clock is the sequence's own and has had no snapshot.
-  std::optional<int64_t> Advance(Sequence& sequence, uint32_t clock_id, uint64_t timestamp);
+  std::optional<int64_t> Advance(Sequence& sequence, uint32_t clock_id, uint64_t timestamp) {
+    if (clock_id == 0 && units_.empty()) return static_cast<int64_t>(timestamp);
+    const std::optional<int64_t> time = AdvanceAny(sequence, clock_id, timestamp);
+    return time ? std::optional(*time) : std::nullopt;  // In parts, which keeps it in registers.
+  }
 
  private:
   struct Reading {
@@ -35,11 +39,13 @@ class Clocks {
     uint64_t to_trace = 0;  // Wraps.
   };
 
+  std::optional<int64_t> AdvanceAny(Sequence& sequence, uint32_t clock_id, uint64_t timestamp);
+
   SourceFile& file_;
   uint32_t trace_clock_ = kBootClock;
   bool has_snapshots_ = false;
-  HashMap<uint32_t, std::vector<Reading>> readings_;  // By clock, earliest first.
-  HashMap<uint32_t, uint64_t> units_;  // In nanoseconds, of the clocks that count in others.
+  IdMap<uint32_t, std::vector<Reading>> readings_;  // By clock, earliest first.
+  IdMap<uint32_t, uint64_t> units_;  // In nanoseconds, of the clocks that count in others.
 };
 
 }  // namespace tracepivot::perfetto

@@ -41,7 +41,7 @@ EventArgs::Part EventArgs::PartOf(const ProtoField& field, Layout layout) {
   return field.number < kOfAnnotation.size() ? kOfAnnotation[field.number] : kOther;
 }
 
-std::string EventArgs::NameOf(const ProtoField& entry) {
+[[gnu::noinline]] std::string EventArgs::NameOf(const ProtoField& entry) {
   for (const ProtoField& field : entry.fields()) {
     if (field.number == annotation::kName) return std::string(output_.Text(field));
     if (field.number != annotation::kNameId) continue;
@@ -52,9 +52,8 @@ std::string EventArgs::NameOf(const ProtoField& entry) {
   return std::string(kUnknownName);
 }
 
-ArgKey EventArgs::KeyOf(const ProtoField& entry) {
-  // Writers put the name first.
-  const ProtoField first = *entry.fields().begin();
+[[gnu::always_inline]] inline ArgKey EventArgs::KeyOf(const ProtoField& entry,
+                                                      const ProtoField& first) {
   if (first.number == annotation::kName) return Key(output_.Text(first));
   Interned* name = first.number == annotation::kNameId
                        ? state_->Find(interned::kAnnotationName, first.value)
@@ -135,6 +134,37 @@ std::string EventArgs::AsJson(const ProtoField& event, IncrementalState& state) 
   return Concat('{', Join(members, ","), '}');
 }
 
+[[gnu::always_inline]] inline bool EventArgs::AddSimple(ArgKey key, const ProtoField& field,
+                                                        Part part) {
+  if (part == Part::kInteger) {
+    list_->AddInteger(key, field.int64());
+  } else if (part == Part::kText) {
+    list_->AddText(key, output_.Text(field));
+  } else if (part == Part::kBoolean) {
+    list_->AddBoolean(key, field.value != 0);
+  } else if (part == Part::kReal) {
+    list_->AddReal(key, field.real());
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void EventArgs::ReadAnnotation(const ProtoField& entry, IncrementalState& state, ArgList& list) {
+  state_ = &state;
+  list_ = &list;
+  // Writers put the name first, and the value next.
+  std::string_view rest(entry.bytes.data(), entry.bytes.size());
+  ProtoField name;
+  ProtoField value;
+  if (TakeField(rest, name) != ProtoStep::kField) name = {};
+  const ArgKey key = KeyOf(entry, name);
+  const bool is_pair = PartOf(name, Layout::kAnnotation) == Part::kOther &&
+                       TakeField(rest, value) == ProtoStep::kField;
+  if (is_pair && AddSimple(key, value, PartOf(value, Layout::kAnnotation))) return;
+  AddValue(key, entry, Layout::kAnnotation, 0);
+}
+
 void EventArgs::AddValue(ArgKey key, const ProtoField& value, Layout layout, int depth) {
   if (depth > kMaxDepth) return output_.input.Count(kTooDeep);
   for (const ProtoField& field : value.fields()) {
@@ -142,19 +172,17 @@ void EventArgs::AddValue(ArgKey key, const ProtoField& value, Layout layout, int
       case Part::kOther:
         continue;
       case Part::kBoolean:
-        return list_->AddBoolean(key, field.value != 0);
       case Part::kReal:
-        return list_->AddReal(key, field.real());
       case Part::kInteger:
-        return list_->AddInteger(key, field.int64());
+      case Part::kText:
+        AddSimple(key, field, part);
+        return;
       case Part::kUnsigned:
         if (field.int64() >= 0) return list_->AddInteger(key, field.int64());
         [[fallthrough]];  // Such a number is a hash or an id, whose every digit matters.
       case Part::kTextId:
       case Part::kPointer:
         return list_->AddText(key, TextOf(field, part));
-      case Part::kText:
-        return list_->AddText(key, output_.Text(field));
       case Part::kJson:
         return AddJson(key, field.bytes);
       case Part::kNested:
@@ -208,7 +236,7 @@ void EventArgs::AddLocation(std::string_view path, const ProtoField& location) {
   }
 }
 
-void EventArgs::Read(const ProtoField& field, IncrementalState& state, ArgList& list) {
+void EventArgs::ReadTyped(const ProtoField& field, IncrementalState& state, ArgList& list) {
   state_ = &state;
   list_ = &list;
   const auto member = [&field](uint32_t number) { return ProtoMessage<3>(field)[number]; };
@@ -216,8 +244,6 @@ void EventArgs::Read(const ProtoField& field, IncrementalState& state, ArgList& 
     return output_.InternedMessage(state, interned::kSourceLocation, id.value);
   };
   switch (field.number) {
-    case track_event::kAnnotation:
-      return AddValue(KeyOf(field), field, Layout::kAnnotation, 0);
     case track_event::kSourceLocation:
       return AddLocation("source", field);
     case track_event::kSourceLocationId:

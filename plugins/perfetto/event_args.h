@@ -15,8 +15,9 @@ class EventArgs final : private JsonHandler {
  public:
   explicit EventArgs(TraceOutput& output) : output_(output) {}
 
-  // Takes any field of a track event, and counts those that hold no args.
-  void Read(const ProtoField& field, IncrementalState& state, ArgList& list);
+  void ReadAnnotation(const ProtoField& entry, IncrementalState& state, ArgList& list);
+  // Takes any other field of a track event, and counts those that hold no args.
+  void ReadTyped(const ProtoField& field, IncrementalState& state, ArgList& list);
 
   // The annotations of a track event, as the `args` of a JSON trace.
   std::string AsJson(const ProtoField& event, IncrementalState& state);
@@ -44,8 +45,11 @@ class EventArgs final : private JsonHandler {
   template <typename OnEntry>
   void ForEachEntry(const ProtoField& value, Layout layout, OnEntry on_entry);
   std::string NameOf(const ProtoField& entry);
-  ArgKey KeyOf(const ProtoField& entry);
+  // `first` is the entry's first field.
+  ArgKey KeyOf(const ProtoField& entry, const ProtoField& first);
   std::string TextOf(const ProtoField& field, Part part);
+  // False for a part that is none of the commonest: a boolean, a signed number or a plain text.
+  bool AddSimple(ArgKey key, const ProtoField& field, Part part);
 
   // These go no deeper than a small limit.
   void AddValue(ArgKey key, const ProtoField& value, Layout layout, int depth);

@@ -48,8 +48,8 @@ bool HoldsOnlyMetadata(const ProtoField& bundle) {
 }  // namespace
 
 struct PerfettoImporter::Packet {
-  explicit Packet(const ProtoField& message) {
-    for (const ProtoField& field : message.fields()) {
+  [[gnu::always_inline]] explicit Packet(const ProtoField& message) : whole(message) {
+    message.ForEachField([this] [[gnu::always_inline]] (const ProtoField& field) {
       switch (field.number) {
         case packet::kTimestamp:
           timestamp = field.value;
@@ -73,30 +73,26 @@ struct PerfettoImporter::Packet {
           follows_loss = field.value != 0;
           break;
         case packet::kInternedData:
-          has_interned_data = true;
-          break;
         case packet::kDefaults:
-          defaults = field;
+          adds_to_state = true;
           break;
         default:
           // An unknown field must not displace the packet's data.
           if (field.type != WireType::kBytes) break;
           if (!data || !std::ranges::contains(kRead, data.number)) data = field;
       }
-    }
-    whole = message;
+    });
   }
 
-  ProtoField whole;
+  const ProtoField& whole;
   ProtoField data;
-  ProtoField defaults;
   std::optional<uint64_t> timestamp;
   std::optional<uint32_t> clock_id;
   uint32_t sequence_id = 0;
   int32_t writer = 0;  // Its pid.
   uint64_t flags = 0;
   bool follows_loss = false;
-  bool has_interned_data = false;
+  bool adds_to_state = false;
 };
 
 PerfettoImporter::PerfettoImporter(ImportContext& context)
@@ -132,7 +128,7 @@ void PerfettoImporter::AfterLastField() {
   if (!has_system_data_) track_events_.FindRecording(context_.file());
 }
 
-void PerfettoImporter::ReadCompressed(const ProtoField& data) {
+[[gnu::noinline]] void PerfettoImporter::ReadCompressed(const ProtoField& data) {
   const Result<std::string> packets = data.number == packet::kZstdPackets
                                           ? context_.Unzstd(data.bytes, kMaxFieldBytes)
                                           : context_.Inflate(data.bytes, kMaxFieldBytes);
@@ -140,7 +136,7 @@ void PerfettoImporter::ReadCompressed(const ProtoField& data) {
   for (const ProtoField& field : AsMessage(*packets).fields()) ReadPacket(Packet(field));
 }
 
-Sequence& PerfettoImporter::UpdateSequence(const Packet& packet) {
+[[gnu::noinline]] Sequence& PerfettoImporter::UpdateSequence(const Packet& packet) {
   const auto [entry, is_new] = sequences_.try_emplace(packet.sequence_id);
   Sequence& sequence = entry->second;
   sequence.id = packet.sequence_id;
@@ -155,38 +151,45 @@ Sequence& PerfettoImporter::UpdateSequence(const Packet& packet) {
     sequence.thread.reset();
     sequence.clocks.clear();
   }
-  if (packet.defaults) sequence.state.SetDefaults(packet.defaults);
-  if (packet.has_interned_data) {
+  if (packet.adds_to_state) {
     for (const ProtoField& field : packet.whole.fields()) {
+      if (field.number == packet::kDefaults) sequence.state.SetDefaults(field);
       if (field.number == packet::kInternedData) sequence.state.Intern(field);
     }
   }
   return sequence;
 }
 
-void PerfettoImporter::ReadPacket(const Packet& packet) {
-  Sequence& sequence = UpdateSequence(packet);
+inline Sequence& PerfettoImporter::SequenceOf(const Packet& packet) {
+  const bool changes = packet.adds_to_state || packet.follows_loss ||
+                       (packet.flags & packet::kStateClearedFlag) != 0;
+  if (changes || latest_sequence_ == nullptr || latest_sequence_->id != packet.sequence_id) {
+    latest_sequence_ = nullptr;  // A new one moves the others, and memory may then run out.
+    latest_sequence_ = &UpdateSequence(packet);
+  }
+  return *latest_sequence_;
+}
+
+[[gnu::always_inline]] inline void PerfettoImporter::ReadPacket(const Packet& packet) {
+  Sequence& sequence = SequenceOf(packet);
   const ProtoField& data = packet.data;
   if (data.number == packet::kClockSnapshot) return clocks_.ReadSnapshot(data, sequence);
 
   const bool is_descriptor = data.number == packet::kTrackDescriptor;
   const bool needs_state = (packet.flags & packet::kNeedsStateFlag) != 0 && !is_descriptor;
   if (needs_state && !sequence.is_state_whole) return Count(kLostState);
-  std::optional<int64_t> time;
-  if (packet.timestamp) {
-    const uint32_t clock_id = packet.clock_id.value_or(sequence.state.clock_id);
-    time = clocks_.Advance(sequence, clock_id, *packet.timestamp);
-    if (!time && !is_descriptor) return Count(kLostState);
-  }
-  if (data) ReadData(packet, sequence, time);
+  const uint32_t clock_id = packet.clock_id.value_or(sequence.state.clock_id);
+  const std::optional<int64_t> time =
+      packet.timestamp ? clocks_.Advance(sequence, clock_id, *packet.timestamp) : std::nullopt;
+  if (packet.timestamp && !time && !is_descriptor) return Count(kLostState);
+  if (data.number == packet::kTrackEvent) return track_events_.Read(data, sequence, time);
+  if (data) ReadOtherData(packet, sequence, time);
 }
 
-void PerfettoImporter::ReadData(const Packet& packet, Sequence& sequence,
-                                std::optional<int64_t> time) {
+[[gnu::noinline]] void PerfettoImporter::ReadOtherData(const Packet& packet, Sequence& sequence,
+                                                       std::optional<int64_t> time) {
   const ProtoField& data = packet.data;
   switch (data.number) {
-    case packet::kTrackEvent:
-      return track_events_.Read(data, sequence, time);
     case packet::kTrackDescriptor:
       return tracks_.ReadDescriptor(data, sequence.state, packet.writer);
     case packet::kFtraceEvents:

@@ -27,8 +27,9 @@ class PerfettoImporter final : public ProtoImporter {
 
   void ReadPacket(const Packet& packet);
   void ReadCompressed(const ProtoField& data);
+  Sequence& SequenceOf(const Packet& packet);
   Sequence& UpdateSequence(const Packet& packet);
-  void ReadData(const Packet& packet, Sequence& sequence, std::optional<int64_t> time);
+  void ReadOtherData(const Packet& packet, Sequence& sequence, std::optional<int64_t> time);
   void ReadTimedData(const ProtoField& data, Sequence& sequence, int64_t time);
 
   ImportContext& context_;
@@ -41,7 +42,8 @@ class PerfettoImporter final : public ProtoImporter {
   GpuCounters gpu_counters_;
   PerfSamples perf_samples_;
   HeapProfiles heap_profiles_;
-  HashMap<uint32_t, Sequence> sequences_;
+  IdMap<uint32_t, Sequence> sequences_;
+  Sequence* latest_sequence_ = nullptr;  // A writer's packets come in long runs.
   uint32_t generations_ = 0;
   bool has_system_data_ = false;
 };

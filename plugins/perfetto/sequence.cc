@@ -11,9 +11,12 @@ void IncrementalState::Intern(const ProtoField& data) {
 void IncrementalState::Intern(uint32_t kind, const ProtoField& entry) {
   const uint64_t id = ProtoMessage<interned_entry::kId>(entry)[interned_entry::kId].value;
   entries[{kind, id}] = {std::string(entry.bytes)};
+  if (kind == interned::kEventName && id < name_codes.size()) {
+    name_codes[static_cast<size_t>(id)].reset();
+  }
 }
 
-Interned* IncrementalState::Find(uint32_t kind, uint64_t id) {
+[[gnu::flatten]] Interned* IncrementalState::Find(uint32_t kind, uint64_t id) {
   const auto found = entries.find({kind, id});
   return found == entries.end() ? nullptr : &found->second;
 }

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/hash_map.h"
+#include "core/scan/id_map.h"
 #include "core/scan/proto_reader.h"
 #include "core/trace/threads.h"
 
@@ -29,7 +29,10 @@ struct IncrementalState {
   Interned* Find(uint32_t kind, uint64_t id);
 
   uint32_t generation = 0;  // Differs for each sequence, and after each fresh start.
-  HashMap<std::pair<uint32_t, uint64_t>, Interned> entries;
+  IdMap<std::pair<uint32_t, uint64_t>, Interned> entries;
+  // The `resolved` of event names, by id. Writers count those from 1, and nearly every event has
+  // one. A list is far smaller than the map, so it stays in the processor's cache.
+  std::vector<std::optional<Code>> name_codes;
   std::optional<uint64_t> thread_uuid;  // The track of the thread that was last described.
 
   uint32_t clock_id = 0;
@@ -52,7 +55,7 @@ struct Sequence {
   uint32_t id = 0;
   IncrementalState state;
   bool is_state_whole = false;
-  HashMap<uint32_t, LocalClock> clocks;
+  IdMap<uint32_t, LocalClock> clocks;
 
   // From the thread descriptor of writers that predate tracks.
   std::optional<ThreadId> thread;

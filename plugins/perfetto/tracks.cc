@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/trace/appending.h"
+
 namespace tracepivot::perfetto {
 namespace {
 
@@ -91,8 +93,8 @@ void Tracks::ReadCounter(const ProtoField& message, Track& track) {
 }
 
 Track& Tracks::Add(uint64_t uuid) {
-  const auto index = static_cast<uint32_t>(tracks_.size());
-  return tracks_.try_emplace(uuid, Track{.index = index}).first->second;
+  return tracks_[FindOrAppend(uuids_, static_cast<int64_t>(uuid), tracks_,
+                              {.index = uuids_.size()})];
 }
 
 void Tracks::ReadDescriptor(const ProtoField& message, IncrementalState& state, int32_t writer) {
@@ -138,22 +140,20 @@ void Tracks::Describe(const Descriptor& described, int32_t writer) {
   }
 }
 
-Track* Tracks::Find(uint64_t uuid) {
-  const auto found = tracks_.find(uuid);
+[[gnu::noinline]] Track* Tracks::FindOwner(uint64_t uuid) {
+  const bool is_new = uuids_.Find(static_cast<int64_t>(uuid)) == KeyIndex::kAbsent;
   // 0 is the track of events that name none.
-  if (found == tracks_.end() && is_waiting_ && uuid != 0) return nullptr;
-  Track& track = found == tracks_.end() ? Add(uuid) : found->second;
-
-  if (track.owner) return &track;
+  if (is_new && is_waiting_ && uuid != 0) return nullptr;
+  Track& track = Add(uuid);
 
   const Track* above = &track;
   for (int depth = 0; !above->owner && above->parent_uuid != 0 && depth < kMaxTrackDepth; ++depth) {
-    const auto parent = tracks_.find(above->parent_uuid);
-    if (parent == tracks_.end()) {
+    const uint32_t parent = uuids_.Find(static_cast<int64_t>(above->parent_uuid));
+    if (parent == KeyIndex::kAbsent) {
       if (is_waiting_) return nullptr;
       break;
     }
-    above = &parent->second;
+    above = &tracks_[parent];
   }
   track.owner = above->owner.value_or(output_.whole_file);
   return &track;

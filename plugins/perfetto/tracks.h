@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "plugins/perfetto/fields.h"
 #include "plugins/perfetto/tasks.h"
@@ -39,7 +40,10 @@ class Tracks {
 
   // A track that has an owner. Null while it, or one above it, is not yet described. The pointer
   // lasts until the next call.
-  Track* Find(uint64_t uuid);
+  Track* Find(uint64_t uuid) {
+    const uint32_t index = uuids_.Find(static_cast<int64_t>(uuid));
+    return index != KeyIndex::kAbsent && tracks_[index].owner ? &tracks_[index] : FindOwner(uuid);
+  }
   // From now on, an id that cannot be translated stays as it is, and a track that nothing
   // describes belongs to the whole file.
   void StopWaiting();
@@ -62,13 +66,16 @@ class Tracks {
   [[nodiscard]] int64_t Translate(int64_t id, int32_t pid, int32_t writer) const;
   void Describe(const Descriptor& described, int32_t writer);
   Track& Add(uint64_t uuid);
+  // Find(), for a track that has no owner yet.
+  Track* FindOwner(uint64_t uuid);
   void ReadCounter(const ProtoField& message, Track& track);
 
   TraceOutput& output_;
   Tasks& tasks_;
-  HashMap<uint64_t, Track> tracks_;
+  KeyIndex uuids_;
+  std::vector<Track> tracks_;  // By their numbers in `uuids_`.
   HashMap<uint64_t, Held> held_;
-  HashMap<int64_t, Number> totals_;  // Of incremental counters, by track and generation.
+  IdMap<int64_t, Number> totals_;  // Of incremental counters, by track and generation.
   bool is_waiting_ = true;
 };
 

@@ -37,6 +37,36 @@ TEST(TrackEvents, InternNamesForEachSequence) {
               ElementsAre("one|main", "two|main", "three|main"));
 }
 
+TEST(TrackEvents, FollowANameThatIsInternedAgainWhateverItsId) {
+  for (const int id : {1, 1'000'000'000}) {
+    const std::string event = Packet(At(0) + Instant(Int(10, id)));
+    const Imported trace = Import(AppTracks() + Packet(Len(12, Intern(2, id, "old"))) + event +
+                                  event + Packet(Len(12, Intern(2, id, "new"))) + event);
+    EXPECT_THAT(trace.Rows("slices", {"name"}), ElementsAre("old", "old", "new"));
+  }
+}
+
+TEST(TrackEvents, InheritNothingFromTheEventBefore) {
+  const std::string full = Named("full") + Len(22, "kind") + Int(17, 5) +
+                           Len(4, Len(10, "n") + Int(4, 1)) + Len(6, Int(18, 70) + Int(19, 71));
+  const Imported trace =
+      Import(AppTracks() + Packet(At(0) + Instant(full)) + Packet(At(1) + Instant("")));
+  EXPECT_THAT(trace.Rows("slices", {"name", "category", "args.n", "thread@tid"}),
+              ElementsAre("full|kind|1|71", "null|null|null|11"));
+}
+
+TEST(TrackEvents, RepairABadByteAnywhereInAText) {
+  for (size_t place = 0; place < 17; ++place) {
+    for (const size_t after : {0, 9}) {
+      const auto around = [&](const char* middle) {
+        return std::string(place, 'a') + middle + std::string(after, 'z');
+      };
+      const Imported trace = Import(AppTracks() + Packet(At(0) + Instant(Named(around("\xFF")))));
+      EXPECT_THAT(trace.Rows("slices", {"name"}), ElementsAre(around("\uFFFD")));
+    }
+  }
+}
+
 TEST(TrackEvents, AfterALossAreSkippedUntilTheSequenceStartsAfresh) {
   const std::string start = Packet(StartAfresh() + Len(12, Intern(2, 1, "a")));
   const auto event = [](int time, const std::string& more = NeedsState()) {
@@ -83,10 +113,12 @@ TEST(TrackEvents, HaveAnnotationsAsArgs) {
       Len(4, Int(1, 1) + Int(17, 1)) + arg("n", Int(4, -3)) + arg("hash", Int(3, -1)) +
       arg("data", arg("ok", Int(2, 1), 11) + arg("at", Int(7, 255), 11)) +
       arg("list", Len(12, Real(5, 1.5)) + Len(12, arg("k", Len(6, "v"), 11))) +
-      arg("old", Len(8, Len(2, "x") + Len(3, Int(5, 8)))) + arg("json", Len(9, R"({"a":{"b":2}})"));
+      arg("old", Len(8, Len(2, "x") + Len(3, Int(5, 8)))) +
+      arg("json", Len(9, R"({"a":{"b":2}})")) + Len(4, Int(4, 4) + Len(10, "value_first"));
   const Imported trace =
       Import(AppTracks() +
              Packet(At(0) + Len(12, Intern(3, 1, "url") + Intern(29, 1, "x")) + Instant(args)));
+  EXPECT_THAT(trace.Rows("slices", {"args.value_first"}), ElementsAre("4"));
   EXPECT_THAT(trace.Rows("slices", {"args.url", "args.n", "args.hash", "args.data.ok",
                                     "args.data.at", "args.list", "args.old.x", "args.json.a.b"}),
               ElementsAre(R"(x|-3|18446744073709551615|true|0xff|[1.5,{"k":"v"}]|8|2)"));
