@@ -12,6 +12,24 @@ namespace {
 constexpr DiagnosticKind kUnmatchedEnd{"unmatched_end",
                                        "Ends of slices that never began were ignored."};
 
+void AppendUnlessAllNull(CellColumn& column, RowId row, Cell cell) {
+  if (column.size() == 0) {
+    if (cell.is_null()) return;
+    column.Resize(row);
+  }
+  column.Append(cell);
+}
+
+Cell CellOrNull(const CellColumn& column, RowId row) {
+  return row < column.size() ? column[row] : Cell::Null();
+}
+
+std::vector<Cell> CellsOf(const CellColumn& column, RowBatch rows) {
+  std::vector<Cell> cells(rows.size());
+  column.Read(rows, cells.data());
+  return cells;
+}
+
 }  // namespace
 
 void SliceMatcher::Add(const SliceMarker& marker) {
@@ -22,17 +40,68 @@ void SliceMatcher::Add(const SliceMarker& marker) {
     latest_of_name_.resize(marker.name.code() + 1, kNone);
   }
   names_.Append(marker.name);
-  cpu_clocks_.Append(marker.cpu_clock);
-  arg_lists_.Append(marker.args);
+  AppendUnlessAllNull(cpu_clocks_, offsets_.size(), marker.cpu_clock);
+  AppendUnlessAllNull(arg_lists_, offsets_.size(), marker.args);
   offsets_.Append(static_cast<int64_t>(marker.offset));
 }
 
+// While a begin is open, its entry in `partners_` links to the begin that it lies in. An end's
+// entry is its begin, which tells ListUnsettled() that it has one.
+[[gnu::noinline]] void SliceMatcher::PairInOrder(RowBatch markers, std::vector<Lane>& lanes) {
+  const std::vector<Cell> lane_ids = CellsOf(lanes_, markers);
+  const std::vector<Cell> times = CellsOf(times_, markers);
+  const std::vector<Cell> rows = CellsOf(slice_rows_, markers);
+  const std::vector<Cell> names = CellsOf(names_, markers);
+  RowId* const partners = partners_.data();
+  RowId marker = markers[0];
+  for (size_t i = 0; i < times.size(); ++i, ++marker) {
+    Lane& lane = lanes[lane_ids[i].code()];
+    lane.is_simple &= std::exchange(lane.time, times[i].integer()) <= times[i].integer();
+    const RowId begin = partners[marker] = lane.innermost;
+    if (!rows[i].is_null()) {
+      lane.innermost = marker;
+    } else if (begin != kNone) {
+      if (!names[i].is_null()) lane.is_simple &= names[i] == names_[begin];
+      lane.innermost = std::exchange(partners[begin], marker);
+    }
+  }
+}
+
+[[gnu::noinline]] void SliceMatcher::ListUnsettled(RowBatch markers, const std::vector<Lane>& lanes,
+                                                   std::vector<RowId>& out) {
+  RowId marker = markers[0];
+  for (const Cell lane : CellsOf(lanes_, markers)) {
+    if (!lanes[lane.code()].is_simple) partners_[marker] = kNone;
+    if (partners_[marker] == kNone) out.push_back(marker);
+    ++marker;
+  }
+}
+
+std::vector<RowId> SliceMatcher::PairSimpleLanes() {
+  const RowBatch markers(0, offsets_.size());
+  std::vector<Lane> lanes(lane_index_.size());
+  partners_.resize(markers.size());
+  for (size_t first = 0; first < markers.size(); first += kBatchSize) {
+    PairInOrder(markers.Slice(first, kBatchSize), lanes);
+  }
+  for (const Lane& lane : lanes) {
+    for (RowId open = lane.innermost; open != kNone;) open = std::exchange(partners_[open], kNone);
+  }
+  std::vector<RowId> unsettled;
+  for (size_t first = 0; first < markers.size(); first += kBatchSize) {
+    ListUnsettled(markers.Slice(first, kBatchSize), lanes, unsettled);
+  }
+  return unsettled;
+}
+
 void SliceMatcher::Match(Diagnostics& diagnostics) {
-  RowGroups by_lane(offsets_.size(), lane_index_.size(),
-                    [this](RowId marker) { return lanes_[marker].code(); });
-  end_of_begin_.assign(offsets_.size(), kNone);
+  const std::vector<RowId> unsettled = PairSimpleLanes();
+  RowGroups by_lane(static_cast<RowId>(unsettled.size()), lane_index_.size(),
+                    [&](RowId index) { return lanes_[unsettled[index]].code(); });
   std::vector<TimedRow> sorted;
   for (uint32_t lane = 0; lane < by_lane.size(); ++lane) {
+    if (by_lane[lane].empty()) continue;
+    for (RowId& index : by_lane[lane]) index = unsettled[index];
     SortByTime(by_lane[lane], times_, sorted);
     const bool is_track = IsTrackLane(static_cast<uint32_t>(lane_index_[lane]));
     MatchLane(sorted, is_track);
@@ -45,8 +114,15 @@ void SliceMatcher::Match(Diagnostics& diagnostics) {
 }
 
 [[gnu::noinline]] void SliceMatcher::CloseAll(RowBatch markers) {
-  for (size_t i = 0; i < markers.size(); ++i) {
-    if (const RowId end = end_of_begin_[markers[i]]; end != kNone) Close(markers[i], end);
+  const std::vector<Cell> times = CellsOf(times_, markers);
+  const std::vector<Cell> rows = CellsOf(slice_rows_, markers);
+  const bool has_more = cpu_clocks_.size() > 0 || arg_lists_.size() > 0;
+  RowId marker = markers[0];
+  for (size_t i = 0; i < rows.size(); ++i, ++marker) {
+    const RowId end = partners_[marker];
+    if (rows[i].is_null() || end == kNone) continue;
+    rows_.duration.Set(rows[i].code(), Cell::Integer(times_[end].integer() - times[i].integer()));
+    if (has_more) AddCpuTimeAndArgs(rows[i].code(), marker, end);
   }
 }
 
@@ -60,7 +136,7 @@ void SliceMatcher::MatchLane(std::span<const TimedRow> markers, bool is_track) {
     // Some tracers name a thread's end differently from its begin, as in "load done".
     if (!begin && !is_track) begin = Pop(Cell::Null());
     if (begin) {
-      end_of_begin_[*begin] = marker.row;
+      partners_[*begin] = marker.row;
     } else {
       stray_ends_.push_back(marker.row);
     }
@@ -101,7 +177,7 @@ void SliceMatcher::MatchLeftovers(bool is_track, Diagnostics& diagnostics) {
 
   while (const std::optional<RowId> begin = Pop(Cell::Null())) {
     if (const auto end = ends.find(key_of(*begin)); is_track && end != ends.end()) {
-      end_of_begin_[*begin] = end->second;
+      partners_[*begin] = end->second;
       ends.erase(end);
     } else {
       count(kUnfinishedSlice, *begin);
@@ -110,14 +186,12 @@ void SliceMatcher::MatchLeftovers(bool is_track, Diagnostics& diagnostics) {
   for (const auto& [key, end] : ends) count(kUnmatchedEnd, end);
 }
 
-void SliceMatcher::Close(RowId begin, RowId end) {
-  const RowId row = slice_rows_[begin].code();
-  rows_.duration.Set(row, Cell::Integer(times_[end].integer() - times_[begin].integer()));
-  if (const Cell clock = cpu_clocks_[end]; !clock.is_null()) {
-    const Number used = Number(clock, false) - Number(cpu_clocks_[begin], false);
+void SliceMatcher::AddCpuTimeAndArgs(RowId row, RowId begin, RowId end) {
+  if (const Cell clock = CellOrNull(cpu_clocks_, end); !clock.is_null()) {
+    const Number used = Number(clock, false) - Number(CellOrNull(cpu_clocks_, begin), false);
     if (used >= 0) rows_.cpu_time.Set(row, used.ToIntegerCell());
   }
-  if (const Cell more = arg_lists_[end]; !more.is_null()) {
+  if (const Cell more = CellOrNull(arg_lists_, end); !more.is_null()) {
     rows_.args.Set(row, args_.Merge(rows_.args[row], more));
   }
 }

@@ -48,12 +48,24 @@ class SliceMatcher {
     bool is_closed = false;
   };
 
+  // How far PairInOrder() has come on a lane.
+  struct Lane {
+    int64_t time = INT64_MIN;
+    RowId innermost = kNone;  // The latest begin that is open.
+    // Its markers came in order of time, and each end was that of the innermost slice.
+    bool is_simple = true;
+  };
+
+  void PairInOrder(RowBatch markers, std::vector<Lane>& lanes);
+  void ListUnsettled(RowBatch markers, const std::vector<Lane>& lanes, std::vector<RowId>& out);
+  // Pairs what takes no sorting, and returns the other markers.
+  std::vector<RowId> PairSimpleLanes();
   void MatchLane(std::span<const TimedRow> markers, bool is_track);
   void Push(RowId begin);
   std::optional<RowId> Pop(Cell name);
   void MatchLeftovers(bool is_track, Diagnostics& diagnostics);
   void CloseAll(RowBatch markers);
-  void Close(RowId begin, RowId end);
+  void AddCpuTimeAndArgs(RowId row, RowId begin, RowId end);
 
   SliceRows& rows_;
   ArgStore& args_;
@@ -64,12 +76,12 @@ class SliceMatcher {
   CellColumn times_;
   CellColumn slice_rows_;
   CellColumn names_;
-  CellColumn cpu_clocks_;
+  CellColumn cpu_clocks_;  // This and the next stay empty for as long as they have only nulls.
   CellColumn arg_lists_;
   CellColumn offsets_;
 
   // Slices are closed afterwards, in the order of their rows, which spares cache misses.
-  std::vector<RowId> end_of_begin_;
+  std::vector<RowId> partners_;  // By marker: the end of a begin, or kNone.
 
   // For the lane that is being matched.
   std::vector<Open> open_;

@@ -48,6 +48,41 @@ TEST(Slices, BeginsMeetTheirEndsInTimeOrder) {
   EXPECT_THAT(trace.Diagnostics(), ElementsAre());
 }
 
+TEST(Slices, OneLateMarkerPairsItsWholeLaneAgainAndNoOther) {
+  constexpr int64_t kPairs = kBatchSize;
+  const Imported trace = Built([](Builders& b) {
+    b.slices.End(b.At(0, "", 2));
+    b.slices.Begin(b.At(1, "outer", 2));
+    b.slices.Begin(b.At(10, "outer"));
+    b.slices.End(b.At(20));
+    for (int64_t i = 0; i < kPairs; ++i) {
+      b.slices.Begin(b.At(100 + (10 * i), "inner", 2));
+      b.slices.End(b.At(103 + (10 * i), "inner", 2));
+    }
+    b.slices.Begin(b.At(15, "late"));
+    b.slices.End(b.At(40));
+  });
+  std::vector<std::string> expected = {"outer|null", "outer|30"};
+  expected.insert(expected.end(), kPairs, "inner|3");
+  expected.emplace_back("late|5");
+  EXPECT_EQ(trace.Rows("slices", {"name", "duration"}), expected);
+  EXPECT_THAT(trace.Diagnostics(), ElementsAre("unfinished_slice x 1", "unmatched_end x 1"));
+}
+
+TEST(Slices, HaveCpuTimesThoughEarlierOnesHadNone) {
+  const Imported trace = Built([](Builders& b) {
+    for (const int64_t time : {0, 10, 20}) {
+      SliceEvent begin = b.At(time, "work");
+      SliceEvent end = b.At(time + 5);
+      if (time == 10) begin.cpu_time = 100;
+      if (time >= 10) end.cpu_time = 103;
+      b.slices.Begin(begin);
+      b.slices.End(end);
+    }
+  });
+  EXPECT_THAT(trace.Rows("slices", {"cpu_time"}), ElementsAre("null", "3", "null"));
+}
+
 TEST(Slices, UnfinishedRunToTheEndOfTheFile) {
   const Imported trace = Built([](Builders& b) {
     b.slices.End(b.At(0));
