@@ -19,8 +19,6 @@ constexpr DiagnosticKind kWrongValueCount{
     "wrong_value_count", "Samples without one value for each sample type were skipped."};
 constexpr DiagnosticKind kNoSamples{"no_samples", "The profile holds no samples.", Severity::kNote};
 
-constexpr size_t kSamplesInBlock = 1024;
-
 struct Unit {
   std::string_view names;  // In the singular, each between spaces.
   WeightUnit base = WeightUnit::kCount;
@@ -64,6 +62,17 @@ Unit FindUnit(std::string_view spelling) {
   return {};
 }
 
+void AppendVarint(uint64_t value, std::string& out) {
+  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
+  out += static_cast<char>(value);
+}
+
+std::vector<Cell> CellsOf(const CellColumn& column, RowBatch rows) {
+  std::vector<Cell> cells(rows.size());
+  column.Read(rows, cells.data());
+  return cells;
+}
+
 }  // namespace
 
 PprofImporter::PprofImporter(ImportContext& context)
@@ -79,7 +88,7 @@ void PprofImporter::ReadField(const ProtoField& field) {
     case profile::kSampleType:
       return sample_types_.push_back(Keep(field.bytes));
     case profile::kSample:
-      return KeepSample(field.bytes);
+      return KeepSample({field.number, field.type, 0, field.bytes, &has_damaged_sample_});
     case profile::kStringTable:
       return strings_.push_back(Keep(Text(field.bytes)));
     case profile::kMapping:
@@ -96,9 +105,9 @@ void PprofImporter::ReadField(const ProtoField& field) {
   }
 }
 
-std::string_view PprofImporter::String(const ProtoField& index) {
-  if (index.value < strings_.size()) return strings_[static_cast<size_t>(index.value)];
-  if (index.value != 0) Count(kMissingRecord);
+std::string_view PprofImporter::String(uint64_t index) {
+  if (index < strings_.size()) return strings_[static_cast<size_t>(index)];
+  if (index != 0) Count(kMissingRecord);
   return {};
 }
 
@@ -125,9 +134,8 @@ std::vector<PprofImporter::SampleType> PprofImporter::ReadSampleTypes() {
   return types;
 }
 
-const PprofImporter::Place& PprofImporter::PlaceOf(uint64_t location_id) {
-  const auto [entry, is_new] = places_.try_emplace(location_id);
-  if (!is_new) return entry->second;
+[[gnu::noinline]] const PprofImporter::Place& PprofImporter::AddPlace(uint64_t location_id) {
+  const auto entry = places_.try_emplace(location_id).first;
   auto& [frames, source] = entry->second;
 
   const ProtoField record = Record(locations_, location_id);
@@ -155,92 +163,120 @@ const PprofImporter::Place& PprofImporter::PlaceOf(uint64_t location_id) {
   return entry->second;
 }
 
-void PprofImporter::ReadLabel(const ProtoField& field) {
-  const ProtoMessage entry(field);
-  const ArgKey key = samples_.args().Key(String(entry[label::kKey]));
-  if (entry[label::kText].value != 0) {
-    labels_.AddText(key, String(entry[label::kText]));
-  } else {
-    labels_.AddInteger(key, entry[label::kNumber].int64());
-  }
-}
-
-PprofImporter::Stack PprofImporter::StackOf(const ProtoField& message) {
+PprofImporter::Stack PprofImporter::StackOf(Code location_list) {
   location_ids_.clear();
-  for (const ProtoField& field : message.fields()) {
-    if (field.number == sample::kLocationId) field.AppendVarints(location_ids_);
-  }
+  AsMessage(location_lists_[location_list]).AppendVarints(location_ids_);
   Stack stack;
   for (const uint64_t id : std::views::reverse(location_ids_)) {
-    const Place& place = PlaceOf(id);
+    const auto known = places_.find(id);
+    const Place& place = known != places_.end() ? known->second : AddPlace(id);
     for (const FrameId frame : place.frames) stack.id = samples_.Push(stack.id, frame);
     stack.source = place.source;
   }
   return stack;
 }
 
-void PprofImporter::KeepSample(std::string_view bytes) {
-  if (sample_blocks_.empty() || sample_blocks_.back().ends.size() == kSamplesInBlock) {
-    if (!sample_blocks_.empty()) sample_blocks_.back().bytes.shrink_to_fit();
-    sample_blocks_.emplace_back().ends.reserve(kSamplesInBlock);
-  }
-  SampleBlock& block = sample_blocks_.back();
-  block.bytes.append(bytes.data(), bytes.size());
-  block.ends.push_back(static_cast<uint32_t>(block.bytes.size()));
-}
-
-// Stacks are looked up for a whole block at once, which lets their cache misses overlap.
-[[gnu::noinline]] void PprofImporter::ReadSamples(const SampleBlock& block,
-                                                  std::span<const SampleType> types) {
-  const auto record = [this, &block](size_t index) {
-    const uint32_t start = index == 0 ? 0 : block.ends[index - 1];
-    return AsMessage(std::string_view(block.bytes).substr(start, block.ends[index] - start));
-  };
-  std::vector<std::string_view> packed(block.ends.size());
-  for (size_t i = 0; i < packed.size(); ++i) {
-    int id_fields = 0;
-    for (const ProtoField& field : record(i).fields()) {
-      if (field.number == sample::kLocationId) packed[i] = ++id_fields == 1 ? field.bytes : "";
-    }
-  }
-  std::vector<Code> codes(packed.size());
-  packed_ids_.InternAll(packed, codes.data());
-  stacks_.resize(packed_ids_.size());
-  for (size_t i = 0; i < packed.size(); ++i) {
-    ReadSample(record(i), packed[i].empty() ? std::nullopt : std::optional(codes[i]), types);
-  }
-}
-
-void PprofImporter::ReadSample(const ProtoField& message, std::optional<Code> packed_ids,
-                               std::span<const SampleType> types) {
-  values_.clear();
-  labels_.Clear();
-  for (const ProtoField& field : message.fields()) {
-    if (field.number == sample::kValue) {
-      field.ForEachVarint(
-          [this](uint64_t value) { values_.push_back(static_cast<int64_t>(value)); });
+void PprofImporter::KeepSample(const ProtoField& message) {
+  const Position start{values_.size(), label_numbers_.size()};
+  std::string_view packed;
+  bool is_one_packed_field = true;
+  message.ForEachField([&] [[gnu::always_inline]] (const ProtoField& field) {
+    if (field.number == sample::kLocationId) {
+      is_one_packed_field &= packed.empty() && field.type == WireType::kBytes;
+      packed = field.bytes;
+    } else if (field.number == sample::kValue) {
+      field.ForEachVarint([this](uint64_t value) { values_.Append(static_cast<int64_t>(value)); });
     } else if (field.number == sample::kLabel) {
-      ReadLabel(field);
+      KeepLabel(ProtoField(field));
+    }
+  });
+  value_counts_.Append(values_.size() - start.value);
+  label_counts_.Append(label_numbers_.size() - start.label);
+  if (is_one_packed_field) {
+    waiting_lists_.Add({packed.data(), packed.size()});
+  } else {
+    KeepUnpackedLocations(message);
+  }
+  if (waiting_lists_.is_full()) InternLocationLists();
+}
+
+[[gnu::noinline]] void PprofImporter::KeepLabel(const ProtoField& field) {
+  const ProtoMessage<label::kNumber> entry(field);
+  label_keys_.Append(entry[label::kKey].int64());
+  label_texts_.Append(entry[label::kText].int64());
+  label_numbers_.Append(entry[label::kNumber].int64());
+}
+
+// Go packs only lists of more than two.
+[[gnu::noinline]] void PprofImporter::KeepUnpackedLocations(const ProtoField& message) {
+  std::string packed;
+  for (const ProtoField& field : message.fields()) {
+    if (field.number != sample::kLocationId) continue;
+    field.ForEachVarint([&packed](uint64_t id) { AppendVarint(id, packed); });
+  }
+  waiting_lists_.Add(packed);
+}
+
+[[gnu::noinline]] void PprofImporter::InternLocationLists() {
+  for (const Code code : waiting_lists_.InternIn(location_lists_)) list_codes_.Append(code);
+}
+
+void PprofImporter::ReadLabels(RowId first, RowId end, ArgList& out) {
+  const auto text_in = [this](Cell index) {
+    return String(static_cast<uint64_t>(index.integer()));
+  };
+  for (RowId label = first; label < end; ++label) {
+    const ArgKey key = samples_.args().Key(text_in(label_keys_[label]));
+    if (const Cell text = label_texts_[label]; text.integer() != 0) {
+      out.AddText(key, text_in(text));
+    } else {
+      out.AddInteger(key, label_numbers_[label].integer());
     }
   }
-  if (values_.size() != types.size() || types.empty()) return Count(kWrongValueCount);
+}
 
-  if (packed_ids && !stacks_[*packed_ids]) stacks_[*packed_ids] = StackOf(message);
-  const Stack stack = packed_ids ? *stacks_[*packed_ids] : StackOf(message);
-  for (size_t i = 0; i < types.size(); ++i) {
-    samples_.Add({.thread = owner_,
-                  .event = types[i].event,
-                  .stack = stack.id,
-                  .weight = Number(values_[i]) * types[i].scale,
-                  .args = &labels_,
-                  .source = stack.source});
+[[gnu::noinline]] PprofImporter::Position PprofImporter::AddSamples(
+    RowBatch batch, Position start, std::span<const SampleType> types) {
+  const std::vector<Cell> lists = CellsOf(list_codes_, batch);
+  const std::vector<Cell> value_counts = CellsOf(value_counts_, batch);
+  const std::vector<Cell> label_counts = CellsOf(label_counts_, batch);
+  ArgList labels;
+  Sample sample{.thread = owner_, .args = &labels};
+  Position next = start;
+  for (size_t i = 0; i < lists.size(); ++i) {
+    const Position own = next;
+    next = {own.value + value_counts[i].code(), own.label + label_counts[i].code()};
+    labels.Clear();
+    if (next.label != own.label) ReadLabels(own.label, next.label, labels);
+    if (value_counts[i].code() != types.size() || types.empty()) {
+      Count(kWrongValueCount);
+      continue;
+    }
+    std::optional<Stack>& stack = stacks_[lists[i].code()];
+    if (!stack) stack = StackOf(lists[i].code());
+    sample.stack = stack->id;
+    sample.source = stack->source;
+    for (RowId value = own.value; const SampleType& type : types) {
+      sample.event = type.event;
+      sample.weight = Number(values_[value++].integer()) * type.scale;
+      samples_.Add(sample);
+    }
   }
+  return next;
 }
 
 void PprofImporter::AfterLastField() {
-  if (sample_blocks_.empty()) return Count(kNoSamples);
+  // All damage to samples counts as one, like that to the other records that are read now.
+  *AsMessage({}).is_damaged |= has_damaged_sample_;
+  InternLocationLists();
+  if (list_codes_.size() == 0) return Count(kNoSamples);
   const std::vector<SampleType> types = ReadSampleTypes();
-  for (SampleBlock& block : sample_blocks_) ReadSamples(std::exchange(block, {}), types);
+  stacks_.resize(location_lists_.size());
+  const RowBatch all(0, list_codes_.size());
+  Position next;
+  for (size_t first = 0; first < all.size(); first += kBatchSize) {
+    next = AddSamples(all.Slice(first, kBatchSize), next, types);
+  }
 }
 
 }  // namespace tracepivot::pprof

@@ -1,5 +1,5 @@
-// Samples name locations, functions and strings that may come after them, so this keeps the
-// records as they are written and makes rows of them at the end.
+// Samples name locations, functions and strings that may come after them, so this keeps their
+// numbers and the other records, and makes rows of them at the end.
 
 #pragma once
 
@@ -10,8 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/hash_map.h"
+#include "core/scan/id_map.h"
 #include "core/scan/proto_importer.h"
+#include "core/scan/text_batch.h"
 #include "core/trace/samples.h"
 
 namespace tracepivot::pprof {
@@ -33,50 +34,61 @@ class PprofImporter final : public ProtoImporter {
     StackId id = kEmptyStack;
     std::optional<Code> source;
   };
-  // Records, one after another.
-  struct SampleBlock {
-    std::string bytes;
-    std::vector<uint32_t> ends;
+  // Where in the columns of values and of labels a sample starts.
+  struct Position {
+    RowId value = 0;
+    RowId label = 0;
   };
-  using RecordsById = HashMap<uint64_t, std::string_view>;
+  using RecordsById = IdMap<uint64_t, std::string_view>;
 
   void ReadField(const ProtoField& field) override;
   void AfterLastField() override;
 
   std::string_view Keep(std::string_view bytes) { return kept_[kept_.Intern(bytes)]; }
   // These count what is missing, and give an empty text or message in its place.
-  std::string_view String(const ProtoField& index);
+  std::string_view String(const ProtoField& index) { return String(index.value); }
+  std::string_view String(uint64_t index);
   ProtoField Record(const RecordsById& records, uint64_t id);
 
   std::vector<SampleType> ReadSampleTypes();
-  const Place& PlaceOf(uint64_t location_id);
-  Stack StackOf(const ProtoField& message);
-  void ReadLabel(const ProtoField& field);
-  void KeepSample(std::string_view bytes);
-  void ReadSamples(const SampleBlock& block, std::span<const SampleType> types);
-  // `packed_ids` is the code of its location ids, if one field holds them all.
-  void ReadSample(const ProtoField& message, std::optional<Code> packed_ids,
-                  std::span<const SampleType> types);
+  const Place& AddPlace(uint64_t location_id);
+  Stack StackOf(Code location_list);
+  void KeepSample(const ProtoField& message);
+  void KeepLabel(const ProtoField& field);
+  void KeepUnpackedLocations(const ProtoField& message);
+  void InternLocationLists();
+  void ReadLabels(RowId first, RowId end, ArgList& out);
+  // Returns where the next sample starts.
+  Position AddSamples(RowBatch batch, Position start, std::span<const SampleType> types);
 
   Samples& samples_;
   ThreadId owner_;
   StringPool kept_;
   std::vector<std::string_view> strings_;
   std::vector<std::string_view> sample_types_;
-  std::vector<SampleBlock> sample_blocks_;
   RecordsById mappings_;
   RecordsById locations_;
   RecordsById functions_;
   uint64_t default_type_ = 0;  // In `strings_`.
-  HashMap<uint64_t, Place> places_;
-  // Samples that differ only in their labels repeat their packed location ids.
-  StringPool packed_ids_;
-  std::vector<std::optional<Stack>> stacks_;  // By the codes of those.
+  IdMap<uint64_t, Place> places_;
 
-  // Of the sample that is being read.
+  // Packed location ids. Samples that differ only in their labels share one such list.
+  StringPool location_lists_;
+  TextBatch waiting_lists_;
+  std::vector<std::optional<Stack>> stacks_;  // By the codes of the lists.
+
+  bool has_damaged_sample_ = false;
+  // A row for each sample.
+  CellColumn list_codes_;  // It lacks those that wait.
+  CellColumn value_counts_;
+  CellColumn label_counts_;
+
+  CellColumn values_;
+  CellColumn label_keys_;  // This and the next are in `strings_`.
+  CellColumn label_texts_;
+  CellColumn label_numbers_;
+
   std::vector<uint64_t> location_ids_;
-  std::vector<int64_t> values_;
-  ArgList labels_;
 };
 
 }  // namespace tracepivot::pprof

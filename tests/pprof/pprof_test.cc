@@ -40,6 +40,30 @@ TEST(Pprof, ReadsUnpackedNumbersLabelsAndBareAddresses) {
               ElementsAre("-1|0xbeef|/home", "0|0xbeef|/home"));
 }
 
+TEST(Pprof, JoinsLocationsThatComeInSeveralFields) {
+  const std::string values = Packed(2, {1, 1});
+  const Imported profile = Import(Profile(Len(2, Packed(1, {3, 2}) + values + Int(1, 1)) +
+                                          Len(2, Int(1, 3) + Packed(1, {1}) + values)));
+  EXPECT_THAT(profile.Rows("samples", {"stack"}),
+              ElementsAre("main;caller;leaf;0xbeef", "main;caller;leaf;0xbeef", "main;0xbeef",
+                          "main;0xbeef"));
+}
+
+TEST(Pprof, ASkippedSampleShiftsNoValueOrLabelOfTheManyAfterIt) {
+  std::string samples = Len(2, Packed(2, {7, 7, 7}) + Len(3, Int(1, 9) + Int(3, 7)));
+  std::vector<std::string> expected;
+  for (uint64_t i = 0; i < kBatchSize + 10; ++i) {
+    const bool is_odd = i % 2 == 1;
+    samples += Len(2, Packed(1, {is_odd ? 1U : 3U}) + Packed(2, {i, 0}) +
+                          (is_odd ? Len(3, Int(1, 9) + Int(3, static_cast<int64_t>(i))) : ""));
+    const std::string rest = is_odd ? Concat("|main|", i) : "|0xbeef|null";
+    expected.insert(expected.end(), {Concat(i, rest), Concat(0, rest)});
+  }
+  const Imported profile = Import(Profile(samples));
+  EXPECT_EQ(profile.Rows("samples", {"weight", "function", "args.route"}), expected);
+  EXPECT_THAT(profile.Diagnostics(), ElementsAre("wrong_value_count x 1"));
+}
+
 TEST(Pprof, RanksByTheDefaultSampleTypeOrElseTheLast) {
   const std::string profile = Profile(Len(2, Packed(1, {1}) + Packed(2, {1, 1})));
   const auto ranked_by = [](const Imported& imported) {
