@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,16 @@ struct Sample {
   std::optional<Code> source;     // Where the leaf was, from Samples::SourceLine().
 };
 
+// Samples of one thread and event, as columns of one length.
+struct TimedSamples {
+  ThreadId thread = 0;
+  EventId event = 0;
+  std::span<const Cell> times;  // In order, and within kTimeLimit. At least one.
+  std::span<const Cell> stacks;
+  std::span<const Cell> weights;  // Integers.
+  std::span<const Cell> sources;  // Empty if none has one.
+};
+
 class Samples final : public TableSource {
  public:
   explicit Samples(Workspace& workspace);
@@ -53,6 +64,8 @@ class Samples final : public TableSource {
   ArgStore& args() { return args_; }
 
   void Add(const Sample& sample);
+  // Several times as fast.
+  void AddAll(const TimedSamples& samples);
 
   // The event that presets sort by. By default the first that measures time, or else the first.
   void PreferEvent(EventId event) { preferred_ = event; }

@@ -48,6 +48,16 @@ std::optional<int64_t> ReadInteger(JsonReader& json) {
   return value.type == JsonValue::Type::kInteger ? value.integer : ParseScaled(value.text, 0);
 }
 
+uint64_t Distance(int64_t earlier, int64_t later) {
+  return static_cast<uint64_t>(later) - static_cast<uint64_t>(earlier);
+}
+
+// Those from `first` to `end` of a list that has `count` rows from `list_start` on.
+RowBatch RowsOf(size_t list_start, size_t count, size_t first, size_t end) {
+  first = std::min(first, count);
+  return {static_cast<RowId>(list_start + first), std::min(end, count) - first};
+}
+
 // The first range that does not end before `time`.
 auto FirstUntil(std::vector<TimeRange>& covered, int64_t time) {
   return std::ranges::lower_bound(covered, time, {}, &TimeRange::end);
@@ -98,6 +108,12 @@ void V8Profile::BeginChunk(int64_t time) {
   chunks_.push_back({time, sampled_nodes_.size(), deltas_.size(), lines_.size()});
 }
 
+inline uint32_t V8Profile::NodeOf(int64_t id) {
+  const bool is_small = static_cast<uint64_t>(id) < node_of_small_id_.size();
+  const uint32_t node = is_small ? node_of_small_id_[static_cast<size_t>(id)] : kNoNode;
+  return node != kNoNode ? node : FindOrAddNode(id);
+}
+
 void V8Profile::Read(Part part, JsonReader& json) {
   if (part == Part::kNodes || part == Part::kHead) {
     ReadNode(json, part == Part::kHead);
@@ -108,13 +124,13 @@ void V8Profile::Read(Part part, JsonReader& json) {
   if (!json.ok()) return;
   if (chunks_.empty()) BeginChunk(0);
   if (part == Part::kSamples) {
-    sampled_nodes_.push_back(value ? NodeOf(*value) : kNoNode);
-    json.TakeMoreSmallIntegers([this](int64_t id) { sampled_nodes_.push_back(NodeOf(id)); });
+    sampled_nodes_.Append(value ? NodeOf(*value) : kNoNode);
+    json.TakeMoreSmallIntegers([this](int64_t id) { sampled_nodes_.Append(NodeOf(id)); });
     chunks_.back().sample_count = sampled_nodes_.size() - chunks_.back().first_sample;
   } else if (part == Part::kTimeDeltas) {
-    deltas_.push_back(value ? Cell::Integer(*value) : Cell::Null());
+    deltas_.Append(value ? Cell::Integer(*value) : Cell::Null());
     json.TakeMoreSmallIntegers(
-        [this](int64_t micros) { deltas_.push_back(Cell::Integer(micros * 1000)); });
+        [this](int64_t micros) { deltas_.Append(Cell::Integer(micros * 1000)); });
     chunks_.back().delta_count = deltas_.size() - chunks_.back().first_delta;
   } else if (part == Part::kLines) {
     lines_.push_back(static_cast<int32_t>(std::clamp<int64_t>(value.value_or(0), 0, INT32_MAX)));
@@ -128,14 +144,20 @@ void V8Profile::Read(Part part, JsonReader& json) {
 
 void V8Profile::AddTimestamp(std::optional<int64_t> time) {
   const Number delta = time ? Number(*time) - Number(last_timestamp_.value_or(0)) : Number();
-  deltas_.push_back(delta.ToIntegerCell());
+  deltas_.Append(delta.ToIntegerCell());
   ++chunks_.back().delta_count;
   if (time) last_timestamp_ = time;
 }
 
-uint32_t V8Profile::NodeOf(int64_t id) {
+[[gnu::noinline]] uint32_t V8Profile::FindOrAddNode(int64_t id) {
+  constexpr size_t kSmallIdsPerNode = 8;
   const uint32_t node = node_ids_.Insert(id);
   if (node >= nodes_.size()) nodes_.resize(node + 1);
+  if (static_cast<uint64_t>(id) < kSmallIdsPerNode * nodes_.size()) {
+    const auto small = static_cast<size_t>(id);
+    if (small >= node_of_small_id_.size()) node_of_small_id_.resize(2 * small + 1, kNoNode);
+    node_of_small_id_[small] = node;
+  }
   return node;
 }
 
@@ -183,6 +205,7 @@ std::optional<int64_t> V8Profile::ReadNode(JsonReader& json, bool is_tree) {
 }
 
 void V8Profile::ResolveStacks() {
+  stacks_.assign(nodes_.size(), kEmptyStack);
   std::vector<uint32_t> chain;
   for (uint32_t leaf = 0; leaf < nodes_.size(); ++leaf) {
     chain.clear();
@@ -192,41 +215,22 @@ void V8Profile::ResolveStacks() {
       chain.push_back(known);
     }
     if (std::ranges::contains(chain, known)) diagnostics_.Count(kBrokenParent, offset_);
-    StackId stack = known == kNoNode ? kEmptyStack : nodes_[known].stack;
+    StackId stack = known == kNoNode ? kEmptyStack : stacks_[known];
     for (const uint32_t index : std::views::reverse(chain)) {
-      Node& node = nodes_[index];
+      const Node& node = nodes_[index];
       if (node.frame) stack = samples_.Push(stack, *node.frame);
-      node.stack = stack;
+      stacks_[index] = stack;
       if (node.parent != kNoNode && !nodes_[node.parent].is_defined) {
         diagnostics_.Count(kBrokenParent, offset_);
       }
     }
   }
-}
-
-[[gnu::noinline]] int64_t V8Profile::TimePart(const Chunk& chunk, size_t first, size_t end,
-                                              int64_t time, ThreadId thread,
-                                              std::vector<TimedSample>& timed) {
-  for (size_t i = first; i < end; ++i) {
-    const Cell delta = i < chunk.delta_count ? deltas_[chunk.first_delta + i] : Cell::Null();
-    int64_t sum = 0;
-    const bool has_time = !delta.is_null() && !__builtin_add_overflow(time, delta.integer(), &sum);
-    if (has_time) time = sum;
-    if (i >= chunk.sample_count) {
-      diagnostics_.Count(kExtraDelta, offset_);
-    } else if (has_time) {
-      timed.push_back({time, sampled_nodes_[chunk.first_sample + i],
-                       i < chunk.line_count ? lines_[chunk.first_line + i] : 0});
-    } else {
-      diagnostics_.Count(kUntimedSample, offset_);
-      Add({.thread = thread, .event = event_, .weight = {}},
-          sampled_nodes_[chunk.first_sample + i]);
-    }
+  for (uint32_t node = 0; node < nodes_.size(); ++node) {
+    if (!nodes_[node].is_defined) stacks_[node] = kNoStack;
   }
-  return time;
 }
 
-std::vector<V8Profile::TimedSample> V8Profile::TimeSamples(ThreadId thread) {
+int64_t V8Profile::PlaceInTime() {
   std::ranges::stable_sort(chunks_, {}, &Chunk::time);
   // The older form gives its start and end in whole seconds, and its times count from 0.
   if (last_timestamp_) {
@@ -239,44 +243,127 @@ std::vector<V8Profile::TimedSample> V8Profile::TimeSamples(ThreadId thread) {
     end_time_ = end.is_null() ? std::nullopt : std::optional(end.integer());
     start_time_ = anchor_;
   }
-  if (!start_time_ && !deltas_.empty()) diagnostics_.Count(kNoStartTime, offset_);
-  int64_t time = start_time_.value_or(chunks_.front().time);
-  std::vector<TimedSample> timed;
-  timed.reserve(sampled_nodes_.size());
+  if (!start_time_ && deltas_.size() > 0) diagnostics_.Count(kNoStartTime, offset_);
+  return start_time_.value_or(chunks_.front().time);
+}
+
+template <typename Visit>
+void V8Profile::ForEachStretch(Visit visit) const {
   for (const Chunk& chunk : chunks_) {
     const size_t count = std::max(chunk.sample_count, chunk.delta_count);
     for (size_t first = 0; first < count; first += kBatchSize) {
-      time = TimePart(chunk, first, std::min(first + kBatchSize, count), time, thread, timed);
+      visit(Stretch{chunk, first, std::min(first + kBatchSize, count)});
     }
   }
-  // After a cut, the time up to the end belongs to the samples that are lost.
-  if (timed.size() != sampled_nodes_.size() || timed.size() != deltas_.size()) end_time_.reset();
-  if (!std::ranges::is_sorted(timed, {}, &TimedSample::time)) {
-    std::ranges::stable_sort(timed, {}, &TimedSample::time);
-  }
-  return timed;
 }
 
+std::span<const Cell> V8Profile::TimesOf(const Stretch& stretch, Walk& walk) {
+  const auto& [chunk, first, end] = stretch;
+  batch_times_.assign(end - first, Cell::Null());
+  deltas_.Read(RowsOf(chunk.first_delta, chunk.delta_count, first, end), batch_times_.data());
+  int64_t time = walk.time;
+  for (Cell& cell : batch_times_) {
+    int64_t sum = 0;
+    const bool has_time = !cell.is_null() && !__builtin_add_overflow(time, cell.integer(), &sum);
+    if (has_time) time = sum;
+    // Null is the smallest integer, and the next is as far out of range.
+    cell = has_time ? Cell::Integer(std::max(time, Cell::kNullBits + 1)) : Cell::Null();
+  }
+  walk.time = time;
+  return std::span(batch_times_).first(RowsOf(0, chunk.sample_count, first, end).size());
+}
+
+[[gnu::noinline]] void V8Profile::Survey(const Stretch& stretch, ThreadId thread, Walk& walk) {
+  const std::span<const Cell> times = TimesOf(stretch, walk);
+  Walk own = walk;
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (times[i].is_null()) [[unlikely]] {
+      diagnostics_.Count(kUntimedSample, offset_);
+      const auto row = static_cast<RowId>(stretch.chunk.first_sample + stretch.first + i);
+      Add({.thread = thread, .event = event_, .weight = {}}, sampled_nodes_[row].code());
+      continue;
+    }
+    own.latest = std::max(own.latest, times[i].integer());
+    own.longest_step_back =
+        std::max(own.longest_step_back, Distance(times[i].integer(), own.latest));
+    ++own.timed_count;
+  }
+  walk = own;
+  diagnostics_.Count(kExtraDelta, offset_,
+                     static_cast<int64_t>(stretch.end - stretch.first - times.size()));
+}
+
+[[gnu::noinline]] void V8Profile::ListTimed(const Stretch& stretch, Walk& walk,
+                                            std::vector<TimedSample>& timed) {
+  const auto& [chunk, first, end] = stretch;
+  const std::span<const Cell> times = TimesOf(stretch, walk);
+  batch_nodes_.resize(times.size());
+  sampled_nodes_.Read(RowsOf(chunk.first_sample, chunk.sample_count, first, end),
+                      batch_nodes_.data());
+  timed.resize(timed.size() + times.size());
+  auto out = timed.end() - std::ssize(times);
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (times[i].is_null()) continue;
+    *out++ = {times[i].integer(), batch_nodes_[i].code(),
+              first + i < chunk.line_count ? lines_[chunk.first_line + first + i] : 0};
+  }
+  timed.erase(out, timed.end());
+}
+
+// Samples are added in order of time. They are listed nearly so, and only those are held back that
+// a later one could still come before.
 void V8Profile::AddSamples(ThreadId thread, std::vector<TimeRange>& covered) {
   ResolveStacks();
-  if (sampled_nodes_.empty()) return AddHitCounts(thread);
-  const std::vector<TimedSample> timed = TimeSamples(thread);
-  if (timed.empty()) return;
-  const int64_t end = std::max(timed.back().time, end_time_.value_or(INT64_MIN));
-  for (size_t first = 0; first < timed.size(); first += kBatchSize) {
-    const size_t next = std::min(first + kBatchSize, timed.size());
-    AddTimed(std::span(timed).subspan(first, next - first),
-             next < timed.size() ? timed[next].time : end, thread, covered);
+  if (sampled_nodes_.size() == 0) return AddHitCounts(thread);
+  Walk walk{.time = PlaceInTime()};
+  Walk whole = walk;
+  ForEachStretch([&](const Stretch& stretch) { Survey(stretch, thread, whole); });
+  if (whole.timed_count == 0) return;
+  // After a cut, the time up to the end belongs to the samples that are lost.
+  if (whole.timed_count != sampled_nodes_.size() || whole.timed_count != deltas_.size()) {
+    end_time_.reset();
   }
-  Cover({timed.front().time, end}, covered);
+  TimeRange span{INT64_MAX, std::max(whole.latest, end_time_.value_or(INT64_MIN))};
+
+  std::vector<TimedSample> held;
+  // A sample is sure of its place once it lies the longest step back behind the latest. The last
+  // such sample stays too, since it lasts until the next.
+  const auto add_sure = [&](bool is_last) {
+    const auto earlier = [](const TimedSample& a, const TimedSample& b) { return a.time < b.time; };
+    if (whole.longest_step_back > 0) std::stable_sort(held.begin(), held.end(), earlier);
+    span.start = std::min(span.start, held.front().time);
+    const auto is_sure = [&](const TimedSample& sample) {
+      return Distance(sample.time, held.back().time) >= whole.longest_step_back;
+    };
+    const auto sure =
+        static_cast<size_t>(std::ranges::partition_point(held, is_sure) - held.begin());
+    const size_t count = is_last ? held.size() : std::max<size_t>(sure, 1) - 1;
+    for (size_t first = 0; first < count; first += kBatchSize) {
+      const size_t next = std::min(first + kBatchSize, count);
+      AddTimed(std::span(held).subspan(first, next - first),
+               next < held.size() ? held[next].time : span.end, thread, covered);
+    }
+    held.erase(held.begin(), held.begin() + static_cast<ptrdiff_t>(count));
+  };
+  size_t held_before = 0;
+  ForEachStretch([&](const Stretch& stretch) {
+    ListTimed(stretch, walk, held);
+    if (held.size() <= 2 * held_before) return;  // This keeps the sorting from being quadratic.
+    add_sure(false);
+    held_before = held.size();
+  });
+  add_sure(true);
+  Cover(span, covered);
 }
 
 [[gnu::noinline]] void V8Profile::AddTimed(std::span<const TimedSample> timed, int64_t end,
                                            ThreadId thread, std::vector<TimeRange>& covered) {
+  if (covered.empty() && timed.front().time > -kTimeLimit && end < kTimeLimit) {
+    return AddAllTimed(timed, end, thread);
+  }
   for (size_t i = 0; i < timed.size(); ++i) {
-    std::optional<TimeRange> span =
-        TimeRange{timed[i].time, i + 1 < timed.size() ? timed[i + 1].time : end};
-    if (!covered.empty()) span = Uncovered(*span, covered);
+    const std::optional<TimeRange> span =
+        Uncovered({timed[i].time, i + 1 < timed.size() ? timed[i + 1].time : end}, covered);
     if (!span) {
       diagnostics_.Count(kCoveredSample, offset_);
       continue;
@@ -288,6 +375,28 @@ void V8Profile::AddSamples(ThreadId thread, std::vector<TimeRange>& covered) {
          .source = SourceOf(timed[i])},
         timed[i].node);
   }
+}
+
+inline StackId V8Profile::StackOf(uint32_t node) {
+  if (node != kNoNode && stacks_[node] != kNoStack) return stacks_[node];
+  diagnostics_.Count(kUnknownNode, offset_);
+  return kEmptyStack;
+}
+
+[[gnu::noinline]] void V8Profile::AddAllTimed(std::span<const TimedSample> timed, int64_t end,
+                                              ThreadId thread) {
+  std::vector<Cell> times(timed.size());
+  std::vector<Cell> stacks(timed.size());
+  std::vector<Cell> weights(timed.size());
+  std::vector<Cell> sources(lines_.empty() ? 0 : timed.size());
+  for (size_t i = 0; i < timed.size(); ++i) {
+    times[i] = Cell::Integer(timed[i].time);
+    stacks[i] = Cell::Integer(StackOf(timed[i].node));
+    weights[i] = Cell::Integer((i + 1 < timed.size() ? timed[i + 1].time : end) - timed[i].time);
+  }
+  for (size_t i = 0; i < sources.size(); ++i) sources[i] = CellOf(SourceOf(timed[i]));
+  samples_.AddAll({thread, event_, times, stacks, weights, sources});
+  has_added_samples_ = true;
 }
 
 std::optional<Code> V8Profile::SourceOf(const TimedSample& sample) {
@@ -311,11 +420,7 @@ void V8Profile::AddHitCounts(ThreadId thread) {
 }
 
 void V8Profile::Add(Sample sample, uint32_t node) {
-  if (node != kNoNode && nodes_[node].is_defined) {
-    sample.stack = nodes_[node].stack;
-  } else {
-    diagnostics_.Count(kUnknownNode, offset_);
-  }
+  sample.stack = StackOf(node);
   sample.offset = offset_;
   samples_.Add(sample);
   has_added_samples_ = true;

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/hash_map.h"
 #include "core/ingest/workspace.h"
+#include "core/scan/id_map.h"
 #include "core/scan/json_reader.h"
 #include "core/trace/samples.h"
 
@@ -54,13 +54,13 @@ class V8Profile {
 
  private:
   static constexpr uint32_t kNoNode = KeyIndex::kAbsent;
+  static constexpr StackId kNoStack = ~StackId{0};  // Of a node that is only mentioned.
 
   struct Node {
     uint32_t parent = kNoNode;
     std::optional<FrameId> frame;  // None for the root, and for a node that is only mentioned.
     bool is_defined = false;
     bool is_visited = false;
-    StackId stack = kEmptyStack;
     int64_t hit_count = 0;
     Code url = 0;  // In `urls_`.
   };
@@ -78,22 +78,44 @@ class V8Profile {
     uint32_t node = 0;
     int32_t line = 0;  // 0 if it is unknown.
   };
+  // How far a walk through the samples, in the order of their chunks, has come.
+  struct Walk {
+    int64_t time = 0;
+    int64_t latest = INT64_MIN;      // Of a sample. A delta may be negative.
+    uint64_t longest_step_back = 0;  // From the latest time so far, to that of a later sample.
+    size_t timed_count = 0;
+  };
+  // Consecutive samples of one chunk.
+  struct Stretch {
+    const Chunk& chunk;
+    size_t first = 0;
+    size_t end = 0;
+  };
 
   uint32_t NodeOf(int64_t id);
+  uint32_t FindOrAddNode(int64_t id);
   // Returns its id. In a tree, it also reads the nodes that are nested in it.
   std::optional<int64_t> ReadNode(JsonReader& json, bool is_tree);
   void AddTimestamp(std::optional<int64_t> time);
   void ResolveStacks();
-  // Adds the samples that have no time at once, and returns the others in order of time.
-  std::vector<TimedSample> TimeSamples(ThreadId thread);
-  // For a chunk's samples from `first` to `end`, which follow `time`. Returns the last one's.
-  int64_t TimePart(const Chunk& chunk, size_t first, size_t end, int64_t time, ThreadId thread,
-                   std::vector<TimedSample>& timed);
+  // Settles the start and the end, and returns the time from which the deltas count.
+  int64_t PlaceInTime();
+  template <typename Visit>
+  void ForEachStretch(Visit visit) const;
+  // Each of the stretch's samples gets its time, or else null.
+  std::span<const Cell> TimesOf(const Stretch& stretch, Walk& walk);
+  // Adds the samples that have no time, and measures the others.
+  void Survey(const Stretch& stretch, ThreadId thread, Walk& walk);
+  void ListTimed(const Stretch& stretch, Walk& walk, std::vector<TimedSample>& timed);
   // The last of them lasts until `end`.
   void AddTimed(std::span<const TimedSample> timed, int64_t end, ThreadId thread,
                 std::vector<TimeRange>& covered);
+  // The same, where no time is covered or out of range.
+  void AddAllTimed(std::span<const TimedSample> timed, int64_t end, ThreadId thread);
   void AddHitCounts(ThreadId thread);
   std::optional<Code> SourceOf(const TimedSample& sample);
+  // Counts a node that the profile lacks.
+  StackId StackOf(uint32_t node);
   void Add(Sample sample, uint32_t node);
 
   Samples& samples_;
@@ -104,11 +126,15 @@ class V8Profile {
 
   KeyIndex node_ids_;
   std::vector<Node> nodes_;
-  std::vector<uint32_t> sampled_nodes_;
-  std::vector<Cell> deltas_;
+  std::vector<uint32_t> node_of_small_id_;  // V8 counts its ids from 1.
+  std::vector<StackId> stacks_;             // By node, apart so as to fit the cache.
+  CellColumn sampled_nodes_;
+  CellColumn deltas_;
+  std::vector<Cell> batch_times_;
+  std::vector<Cell> batch_nodes_;
   std::vector<int32_t> lines_;
   StringPool urls_;
-  HashMap<int64_t, std::optional<Code>> sources_;  // By URL and line.
+  IdMap<int64_t, std::optional<Code>> sources_;  // By URL and line.
   std::vector<Chunk> chunks_;
   std::optional<int64_t> anchor_;
   std::optional<int64_t> start_time_;

@@ -14,7 +14,8 @@ class BuildSteps final : public TableSource {
  public:
   explicit BuildSteps(Workspace& workspace) : workspace_(workspace) {}
 
-  Code Output(std::string_view path) { return paths_.Intern(path); }
+  StringPool& outputs() { return paths_; }
+  OutputSet& scratch_outputs() { return scratch_outputs_; }
   void Add(SourceFile& file, int64_t number, const Build& build);
 
   void FinishFile(SourceFile& file) override;
@@ -32,6 +33,7 @@ class BuildSteps final : public TableSource {
 
   Workspace& workspace_;
   StringPool paths_;
+  OutputSet scratch_outputs_;  // It grows with `paths_`, so all files share it.
   std::vector<Lane> lanes_;
 
   CellColumn lane_ids_;

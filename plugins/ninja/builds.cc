@@ -33,24 +33,23 @@ bool EndedBefore(const LogEntry& entry, int64_t stamp, int64_t version) {
 }
 
 // How many entries at the front can be one build: ends do not go back, and no output is made twice.
-size_t LeadingBuildSize(Entries entries, int64_t version) {
-  KeyIndex outputs;
+size_t LeadingBuildSize(Entries entries, int64_t version, OutputSet& outputs) {
+  outputs.Clear();
   int64_t newest = 0;
   for (size_t i = 0; i < entries.size(); ++i) {
     const LogEntry& entry = entries[i];
     if (i > 0 && entry == entries[i - 1]) continue;
     if (i > 0 && entry.end < entries[i - 1].end) return i;
-    const uint32_t known = outputs.size();
-    if (outputs.Insert(entry.output) < known || BuildBeganAfter(entry, newest, version)) return i;
+    if (!outputs.Insert(entry.output) || BuildBeganAfter(entry, newest, version)) return i;
     newest = std::max(newest, entry.modified);
   }
   return entries.size();
 }
 
-Entries UpToFirstRepeatedOutput(Entries entries) {
-  KeyIndex outputs;
+Entries UpToFirstRepeatedOutput(Entries entries, OutputSet& outputs) {
+  outputs.Clear();
   size_t size = 0;
-  while (size < entries.size() && outputs.Insert(entries[size].output) == size) ++size;
+  while (size < entries.size() && outputs.Insert(entries[size].output)) ++size;
   return entries.first(size);
 }
 
@@ -71,18 +70,19 @@ bool IsOftenIdle(Entries entries) {
 // A recompacted part has each output once, but so have builds of different targets. It gives itself
 // away by falling into runs that cannot be builds: older than those before them or, where the time
 // stamps say nothing, tiny or full of holes.
-size_t RecompactedSize(Entries entries, int64_t version) {
+size_t RecompactedSize(Entries entries, int64_t version, OutputSet& scratch) {
   constexpr size_t kEnoughIdleRuns = 3;
   constexpr size_t kEnoughTinyRuns = 8;
   constexpr size_t kTinyRun = 3;           // On average.
   constexpr size_t kLongestChanceRun = 6;  // Of rising ends, among lines in no order.
-  const Entries candidates = UpToFirstRepeatedOutput(entries);
+  const Entries candidates = UpToFirstRepeatedOutput(entries, scratch);
   size_t recompacted = 0;
   size_t runs = 0;
   size_t idle_runs = 0;
   int64_t newest = 0;
   for (size_t end = 0; end < candidates.size();) {
-    const Entries run = candidates.subspan(end, LeadingBuildSize(candidates.subspan(end), version));
+    const Entries run =
+        candidates.subspan(end, LeadingBuildSize(candidates.subspan(end), version, scratch));
     end += run.size();
     ++runs;
     const int64_t earlier = newest;
@@ -106,36 +106,56 @@ size_t RecompactedSize(Entries entries, int64_t version) {
   return recompacted;
 }
 
-std::vector<Step> MergeCommands(Entries entries) {
-  std::vector<Step> steps;
+Step StepOf(const LogEntry& entry) {
+  return {entry.start * kNanosPerMilli, entry.end * kNanosPerMilli, entry.output};
+}
+
+void MergeCommands(Entries entries, std::vector<Step>& steps) {
+  const size_t first = steps.size();
   KeyIndex commands;
   for (const LogEntry& entry : entries) {
     // The command is a hash already, so mixing the times in makes a collision no likelier.
-    const uint32_t command = commands.Insert(KeyIndex::Pair(entry.start, entry.end) ^
-                                             static_cast<int64_t>(entry.command));
-    if (command == steps.size()) {
-      steps.push_back({entry.start * kNanosPerMilli, entry.end * kNanosPerMilli, entry.output});
-    } else if (steps[command].output != entry.output) {
-      ++steps[command].output_count;
+    const size_t step = first + commands.Insert(KeyIndex::Pair(entry.start, entry.end) ^
+                                                static_cast<int64_t>(entry.command));
+    if (step == steps.size()) {
+      steps.push_back(StepOf(entry));
+    } else if (steps[step].output != entry.output) {
+      ++steps[step].output_count;
     }
   }
-  return steps;
+}
+
+// For entries in order of their ends. Only those that end together can be of one command.
+void MergeCommandsInOrder(Entries entries, std::vector<Step>& steps) {
+  for (size_t size = 0; !entries.empty(); entries = entries.subspan(size)) {
+    for (size = 1; size < entries.size() && entries[size].end == entries[0].end;) ++size;
+    if (size == 1) {
+      steps.push_back(StepOf(entries[0]));
+    } else {
+      MergeCommands(entries.first(size), steps);
+    }
+  }
 }
 
 }  // namespace
 
-std::vector<Build> FindBuilds(Entries entries, int64_t version) {
-  std::vector<Build> builds;
-  if (const size_t size = RecompactedSize(entries, version); size > 0) {
-    builds.push_back({MergeCommands(entries.first(size)), true});
+void ForEachBuild(Entries entries, int64_t version, OutputSet& scratch,
+                  const std::function<void(const Build&)>& on_build) {
+  Build build;
+  if (const size_t size = RecompactedSize(entries, version, scratch); size > 0) {
+    build.is_recompacted = true;
+    MergeCommands(entries.first(size), build.steps);
+    on_build(build);
     entries = entries.subspan(size);
   }
+  build.is_recompacted = false;
   while (!entries.empty()) {
-    const size_t size = LeadingBuildSize(entries, version);
-    builds.push_back({MergeCommands(entries.first(size))});
+    const size_t size = LeadingBuildSize(entries, version, scratch);
+    build.steps.clear();
+    MergeCommandsInOrder(entries.first(size), build.steps);
+    on_build(build);
     entries = entries.subspan(size);
   }
-  return builds;
 }
 
 }  // namespace tracepivot::ninja

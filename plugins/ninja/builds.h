@@ -4,7 +4,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/storage/cell.h"
@@ -35,6 +37,22 @@ struct Build {
   bool is_recompacted = false;
 };
 
-std::vector<Build> FindBuilds(std::span<const LogEntry> entries, int64_t version);
+// A set of outputs that is emptied in constant time.
+class OutputSet {
+ public:
+  void Clear() { ++generation_; }
+  // False if it has the output already.
+  bool Insert(Code output) {
+    if (output >= generations_.size()) generations_.resize((2 * size_t{output}) + 1);
+    return std::exchange(generations_[output], generation_) != generation_;
+  }
+
+ private:
+  std::vector<uint64_t> generations_;  // By output: when it was last inserted.
+  uint64_t generation_ = 1;
+};
+
+void ForEachBuild(std::span<const LogEntry> entries, int64_t version, OutputSet& scratch,
+                  const std::function<void(const Build&)>& on_build);
 
 }  // namespace tracepivot::ninja

@@ -2,11 +2,14 @@
 
 #include "core/ingest/plugin.h"
 
+#include <algorithm>
 #include <string>
 
 #include "core/base/hash_map.h"
 #include "core/base/numbers.h"
+#include "core/scan/eight_digits.h"
 #include "core/scan/line_scanner.h"
+#include "core/scan/text_batch.h"
 #include "core/scan/words.h"
 #include "plugins/ninja/build_steps.h"
 
@@ -31,10 +34,13 @@ std::optional<int64_t> ParseVersion(std::string_view text) {
 }
 
 // ParseInteger() of the next field, and far quicker for the plain digits that it nearly always has.
-std::optional<int64_t> TakeNumber(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<int64_t> TakeNumber(std::string_view& text) {
   constexpr size_t kDigitsThatCannotWrap = 19;
   uint64_t value = 0;
   size_t size = 0;
+  for (; size + 8 <= text.size() && NonDigits(LoadDigits(&text[size])) == 0; size += 8) {
+    value = (value * 100'000'000) + ValueOfEightDigits(LoadDigits(&text[size]));
+  }
   for (; size < text.size() && IsDigit(text[size]); ++size)
     value = (value * 10) + (text[size] - '0');
   if (size == 0 || size > kDigitsThatCannotWrap || size == text.size() || text[size] != '\t' ||
@@ -66,16 +72,24 @@ class LogImporter final : public LineImporter {
 
  private:
   void ReadLine(const Line& line) override {
-    if (line.text.starts_with('#') || Trim(line.text).empty()) {
+    if (std::ranges::all_of(line.text, IsSpace) || line.text.front() == '#') {
       version_ = ParseVersion(line.text).value_or(version_);
       return;
     }
     const std::optional<LogLine> parsed = ParseLine(line.text);
     if (!parsed || (line.may_be_cut && IsPartOfLastCommand(*parsed))) return SkipLine(line);
     if (entries_.empty()) first_offset_ = line.offset;
-    entries_.push_back({parsed->start, parsed->end, parsed->modified, table_.Output(parsed->output),
-                        StringHash()(parsed->command)});
+    entries_.push_back(
+        {parsed->start, parsed->end, parsed->modified, 0, StringHash()(parsed->command)});
+    waiting_outputs_.Add(parsed->output);
     last_command_ = parsed->command;
+    if (waiting_outputs_.is_full()) InternOutputs();
+  }
+
+  void InternOutputs() {
+    for (const Code code : waiting_outputs_.InternIn(table_.outputs())) {
+      entries_[with_outputs_++].output = code;
+    }
   }
 
   // With its hash cut short, a command's second output would count as another command.
@@ -88,16 +102,18 @@ class LogImporter final : public LineImporter {
   }
 
   Status AfterLastLine() override {
+    InternOutputs();
+    entries_.resize(with_outputs_);  // Memory may have run out in the middle of a line.
     if (entries_.empty()) {
       return Fail(ErrorCode::kInput,
                   "This .ninja_log has no steps. Run a build, and open it again.");
     }
     int64_t number = 0;
-    for (const Build& build : FindBuilds(entries_, version_)) {
+    ForEachBuild(entries_, version_, table_.scratch_outputs(), [&](const Build& build) {
       table_.Add(file_, ++number, build);
-      if (!build.is_recompacted) continue;
+      if (!build.is_recompacted) return;
       diagnostics().Count(kRecompacted, first_offset_, std::ssize(build.steps));
-    }
+    });
     return {};
   }
 
@@ -107,6 +123,8 @@ class LogImporter final : public LineImporter {
   uint64_t first_offset_ = 0;
   std::string last_command_;
   std::vector<LogEntry> entries_;
+  size_t with_outputs_ = 0;  // The outputs of the other entries wait.
+  TextBatch waiting_outputs_;
 };
 
 // Without its version line, a log is a table like any other.

@@ -1,36 +1,53 @@
 #include "plugins/ninja/schedule.h"
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <queue>
+
+#include "core/trace/ordering.h"
 
 namespace tracepivot::ninja {
 namespace {
 
 struct Edge {
   int64_t time;
-  bool is_start;  // An end sorts first, to free its slot.
+  bool is_start;
   uint32_t step;
-
-  auto operator<=>(const Edge&) const = default;
 };
 
-std::vector<Edge> SortedEdges(std::span<const Step> steps) {
-  std::vector<Edge> starts;
-  std::vector<Edge> ends;
+// The starts or the ends of the steps that take any time. Ninja logs a step as it ends, so both are
+// nearly in order.
+std::vector<TimedRow> Sorted(std::span<const Step> steps, int64_t Step::* time) {
+  std::vector<TimedRow> sorted;
+  sorted.reserve(steps.size());
   for (uint32_t step = 0; step < steps.size(); ++step) {
-    if (steps[step].start == steps[step].end) continue;
-    starts.push_back({steps[step].start, true, step});
-    ends.push_back({steps[step].end, false, step});
+    if (steps[step].start != steps[step].end)
+      sorted.push_back({.start = steps[step].*time, .row = step});
   }
-  // Ninja logs a step as it ends, so the ends are in order, and the starts nearly.
-  std::ranges::stable_sort(starts, {}, &Edge::time);
-  if (!std::ranges::is_sorted(ends)) std::ranges::sort(ends);
-  std::vector<Edge> edges(starts.size() * 2);
-  std::ranges::merge(starts, ends, edges.begin());
-  return edges;
+  SortByTime(sorted);
+  return sorted;
 }
+
+// In order of time. An end comes before a start at its time, to free its slot.
+class Edges {
+ public:
+  explicit Edges(std::span<const Step> steps)
+      : starts_(Sorted(steps, &Step::start)), ends_(Sorted(steps, &Step::end)) {}
+
+  [[nodiscard]] bool empty() const { return ended_ == ends_.size(); }
+  Edge Take() {
+    const bool is_start =
+        started_ < starts_.size() && starts_[started_].start < ends_[ended_].start;
+    const TimedRow& next = is_start ? starts_[started_++] : ends_[ended_++];
+    return {next.start, is_start, next.row};
+  }
+
+ private:
+  std::vector<TimedRow> starts_;
+  std::vector<TimedRow> ends_;
+  size_t started_ = 0;
+  size_t ended_ = 0;
+};
 
 }  // namespace
 
@@ -43,7 +60,8 @@ std::vector<Placement> PlaceSteps(std::span<const Step> steps) {
   double share = 0;        // What a step would have got by now, had it always run.
   double carried = 0;      // What rounding has kept from the steps so far.
   int64_t unassigned = 0;  // Busy time that no finished step has got.
-  for (const Edge& edge : SortedEdges(steps)) {
+  for (Edges edges(steps); !edges.empty();) {
+    const Edge edge = edges.Take();
     if (running > 0) {
       share += static_cast<double>(edge.time - now) / running;
       unassigned += edge.time - now;

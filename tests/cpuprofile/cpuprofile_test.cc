@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "core/base/numbers.h"
 #include "tests/support/imported.h"
 
@@ -40,6 +42,44 @@ TEST(CpuProfile, NegativeDeltasAreAddedUpAndThenSorted) {
   EXPECT_THAT(
       Weights(Import(R"(,"timeDeltas":[10,30,-5],"samples":[2,3,4],"startTime":0,"endTime":60})")),
       ElementsAre("main|25000", "leaf|5000", "(anonymous)|20000"));
+}
+
+TEST(CpuProfile, ALongProfileIsSortedHoweverFarItStepsBack) {
+  constexpr int64_t kCount = 2 * kBatchSize + 100;
+  for (const int64_t step_back : {0, 25, 30'000}) {
+    std::string samples;
+    std::string deltas;
+    std::multimap<int64_t, std::string> by_time;
+    for (int64_t i = 0, time = 0; i < kCount; ++i) {
+      const int64_t delta = i % kBatchSize == 0 ? -step_back : 5 * (i % 5);
+      by_time.emplace(time += delta, i % 3 == 0 ? "main" : "leaf");
+      samples += Concat(i == 0 ? "" : ",", i % 3 == 0 ? 2 : 4);
+      deltas += Concat(i == 0 ? "" : ",", delta);
+    }
+    std::vector<std::string> expected;
+    for (auto at = by_time.begin(); at != by_time.end(); ++at) {
+      const int64_t end = std::next(at) == by_time.end() ? 99'000 : std::next(at)->first;
+      expected.push_back(Concat(at->second, '|', (end - at->first) * 1000));
+    }
+    const std::string text = Concat("{", kNodes, R"(,"startTime":0,"endTime":99000,"samples":[)",
+                                    samples, R"(],"timeDeltas":[)", deltas, "]}");
+    EXPECT_EQ(Weights({MakePlugin(), text}), expected) << step_back;
+  }
+}
+
+TEST(CpuProfile, NodesMayHaveAnyIds) {
+  const test::Imported profile(MakePlugin(), R"({"nodes":[
+      {"id":9,"callFrame":{"functionName":"a"}},{"id":-1,"callFrame":{"functionName":"b"}},
+      {"id":4294967305,"callFrame":{"functionName":"c"}},{"id":0,"callFrame":{"functionName":"d"}}],
+      "startTime":0,"samples":[9,0,4294967305,-1,9],"timeDeltas":[1,1,1,1,1]})");
+  EXPECT_THAT(profile.Rows("samples", {"function"}), ElementsAre("a", "d", "c", "b", "a"));
+}
+
+TEST(CpuProfile, ASampleWhoseTimeIsOutOfRangeIsCounted) {
+  const test::Imported profile =
+      Import(R"(,"startTime":0,"samples":[2,4,3],"timeDeltas":[1,2,5000000000000000]})");
+  EXPECT_THAT(profile.Rows("samples", {"function"}), ElementsAre("main", "leaf"));
+  EXPECT_EQ(profile.Diagnostics().size(), 1U);
 }
 
 TEST(CpuProfile, TheLastSampleWeighsNothingWithoutALaterEnd) {

@@ -48,6 +48,23 @@ TEST(NinjaTest, SplitsAppendedBuildsAndMergesACommandsOutputs) {
   EXPECT_THAT(imported.Diagnostics(), IsEmpty());
 }
 
+TEST(NinjaTest, MergesOutputsThatAnotherCommandWithTheSameEndParted) {
+  const Imported imported = Import(Entry(0, 9, "a", 1, "c") + Entry(0, 9, "b") +
+                                   Entry(0, 9, "a.map", 1, "c") + Entry(0, 10, "later", 1, "c"));
+  EXPECT_THAT(imported.Rows("build_steps", {"output", "outputs"}),
+              ElementsAre("a|2", "b|1", "later|1"));
+}
+
+TEST(NinjaTest, KeepsEachOfManyOutputsWithItsStep) {
+  std::string entries;
+  std::vector<std::string> expected;
+  for (int i = 0; i < 600; ++i) {
+    entries += Entry(0, 123'456'000 + i, Concat("o", i), StampAt(0));
+    expected.push_back(Concat("o", i, '|', 123'456'000 + i, "000000"));
+  }
+  EXPECT_EQ(Import(entries).Rows("build_steps", {"output", "duration"}), expected);
+}
+
 TEST(NinjaTest, WeightedTimesAddUpExactlyToTheBusyTime) {
   std::string entries;
   for (int i = 0; i < 7; ++i) entries += Entry(i, 100 + i, Concat("o", i));
