@@ -242,6 +242,11 @@ std::optional<DateLayout> DateLayout::Find(std::string_view text, bool is_year_f
   if (text.size() < std::string_view("1/1/24").size() || text.size() > kMaxDateBytes) {
     return std::nullopt;
   }
+  // A date has digits, and starts with them or with a name. This spares most words the parser.
+  const bool may_start_with_name = std::ranges::all_of(text.substr(0, 3), IsAsciiLetter);
+  if (!IsDigit(text.front()) && !(may_start_with_name && std::ranges::any_of(text, IsDigit))) {
+    return std::nullopt;
+  }
   std::optional<DateLayout> layout = DateParser(text).Parse();
   if (layout && is_year_first && layout->has_three_pairs()) {
     std::swap(layout->spans_[kYear], layout->spans_[kDay]);

@@ -58,11 +58,15 @@ Evidence EvidenceOfNumber(std::string_view text) {
 Evidence EvidenceOfText(std::string_view text) {
   text = Trim(text);
   if (text.size() <= kMaxWordBytes && (text.empty() || !IsDigit(text.back()))) {
-    const std::string lowered = Lower(text);
+    // The words have no letters past ASCII, so this is enough, and far quicker than Lower().
+    std::array<char, kMaxWordBytes> room{};
+    std::ranges::transform(text, room.begin(),
+                           [](char c) { return IsAsciiLetter(c) ? static_cast<char>(c | 32) : c; });
+    const std::string_view lowered(room.data(), text.size());
     if (std::ranges::contains(kNullWords, lowered)) return kNullWord;
     if (std::ranges::contains(kNullPhrases, lowered)) return kNullWord | kKeepsSpelling;
     if (std::ranges::contains(kFailedNumbers, lowered)) return kFailedNumber;
-    if (ParseBoolean(lowered)) return kBoolean;
+    if (lowered == "true" || lowered == "false") return kBoolean;
   }
   return IsAsciiLetter(text.front()) ? kWord : EvidenceOfNumber(text);
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/base/numbers.h"
+#include "core/scan/byte_search.h"
 #include "core/storage/string_pool.h"
 #include "plugins/csv/sample.h"
 
@@ -33,6 +34,12 @@ bool IsOneColumn(const Sample& sample) {
   return typed >= 2 || (typed == 1 && words == 1);
 }
 
+// Whether the first line has a comma, and is no comment and no quoted field.
+bool StartsWithCommaList(std::string_view text) {
+  const size_t stop = FindFirst(text, [](auto c) { return c == ',' || c == '\r' || c == '\n'; });
+  return stop != kNotFound && text[stop] == ',' && IsAsciiLetter(text.front());
+}
+
 Sample ChooseSeparator(Prefix prefix, std::optional<char> chosen) {
   constexpr std::string_view kExcelHint = "sep=";
   if (!chosen && prefix.bytes.starts_with(kExcelHint) && prefix.bytes.size() > kExcelHint.size() &&
@@ -44,14 +51,18 @@ Sample ChooseSeparator(Prefix prefix, std::optional<char> chosen) {
   const auto fit = [](const Sample& sample) {
     return sample.filled_width < 2 ? 0 : sample.agreement + (sample.typed_share / 2);
   };
-  Sample best = Sample::Take(prefix, kSeparators.front());
+  // Most files are plainly neither split by tabs nor one column, and taking a sample is costly.
+  const bool skips_tabs =
+      FindByte(prefix.bytes, '\t') == kNotFound && StartsWithCommaList(prefix.bytes);
+  Sample best = skips_tabs ? Sample() : Sample::Take(prefix, '\t');
   if (IsOneColumn(best)) return best;
   for (const char separator : kSeparators.substr(1)) {
-    if (!prefix.bytes.contains(separator)) continue;  // One column fits no better than any.
+    // One column fits no better than any.
+    if (FindByte(prefix.bytes, separator) == kNotFound) continue;
     Sample sample = Sample::Take(prefix, separator);
     if (fit(sample) > fit(best)) best = std::move(sample);
   }
-  return best;
+  return skips_tabs && best.records.empty() ? Sample::Take(prefix, '\t') : std::move(best);
 }
 
 size_t CountNames(const SampleRecord& record) {
@@ -102,10 +113,17 @@ bool NamesGroups(Records records) {
          HasWordAboveValues(records[1], records.subspan(2));
 }
 
-// A header of names that stands beneath titles, export details or the names of groups of columns.
+// Finds a header that stands beneath titles, export details or the names of groups of columns:
+//
+//   Exported by,cachetool,,
+//   zone,hits,misses,size
+//   eu,80,10,3
+//
+// It is the first record that has only words, names most of the columns, and stands out from those
+// above it: by having more names, or by a blank line above and values beneath.
 std::optional<size_t> FindHeaderBeneathTitles(const Sample& sample, size_t first) {
   const Records records = sample.records;
-  size_t fullest = 0;
+  size_t fullest = 0;  // The most names that a record above has.
   for (size_t i = first; i < std::min(records.size(), first + kMaxTitleRecords); ++i) {
     const SampleRecord& record = records[i];
     if (record.is_comment) continue;
@@ -115,19 +133,28 @@ std::optional<size_t> FindHeaderBeneathTitles(const Sample& sample, size_t first
     const size_t names = CountNames(record);
     const bool precedes_values = i + 1 < records.size() && records[i + 1].typed > 0;
     const bool stands_out = names > fullest || (record.follows_blank && precedes_values);
+    // Two names alone may be one more detail of the export, such as "Region,Europe".
     const bool is_set_apart = names > 2 || record.follows_blank || sample.filled_width <= 2;
     if (record.words == record.filled && names * 2 > sample.filled_width && stands_out &&
         (is_set_apart || fullest <= 1)) {
-      // Beneath a sparse header, a row of text is a row.
+      // The record above may be the header itself, with some names left blank, and this one a row
+      // of text. So beneath two or more names, this is the header only if values follow it.
       return i == first || fullest <= 1 || precedes_values ? std::optional(i) : std::nullopt;
     }
+    // A record with this many names is no title, so the table has begun.
     if (names > std::max<size_t>(2, sample.filled_width / 2)) break;
     fullest = std::max(fullest, names);
   }
   return std::nullopt;
 }
 
-// A header beneath titles that hold the separator themselves.
+// Finds a header beneath titles that hold the separator, and so were split as if they were rows:
+//
+//   Cache report, March
+//   zone,hits,misses
+//
+// Such titles are narrower than the table, or have a space after a separator, as prose does, or
+// end at a blank line. Above a table that has only text, it takes both of the first two.
 std::optional<size_t> FindHeaderBeneathSplitTitles(const Sample& sample, size_t first) {
   const Records records = sample.records;
   bool are_narrower = true;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <string>
 
 #include "plugins/csv/dialect.h"
 #include "plugins/csv/table_reader.h"
@@ -58,9 +60,19 @@ class CsvImporter final : public Importer {
   bool is_broken_ = false;
 };
 
-std::unique_ptr<Importer> Create(ImportContext& context) {
+// Detecting a small file's dialect costs more than reading it, so the importer takes the sniffer's.
+struct LastSniffed {
+  std::string whole_file;
+  Dialect dialect;
+};
+
+std::unique_ptr<Importer> Create(ImportContext& context, const LastSniffed& last) {
+  const Prefix prefix = context.prefix();
+  const DialectChoices choices = ChoicesOf(context);
+  const bool is_known = !choices.separator && !choices.has_header && prefix.is_whole_file &&
+                        !prefix.bytes.empty() && prefix.bytes == last.whole_file;
   return std::make_unique<CsvImporter>(context,
-                                       DetectDialect(context.prefix(), ChoicesOf(context)));
+                                       is_known ? last.dialect : DetectDialect(prefix, choices));
 }
 
 // Text may hold a stray NUL or some colour codes, but not this many control bytes.
@@ -79,9 +91,11 @@ bool IsJsonOrMarkup(std::string_view text) {
   return inside.empty() || !IsAsciiLetter(inside.front());
 }
 
-Confidence Sniff(Prefix prefix) {
+Confidence Sniff(Prefix prefix, LastSniffed& last) {
   if (IsBinary(prefix.bytes) || IsJsonOrMarkup(Trim(prefix.bytes))) return Confidence::kNo;
-  return DetectDialect(prefix, {}).looks_like_table ? Confidence::kPossible : Confidence::kNo;
+  const Dialect dialect = DetectDialect(prefix, {});
+  if (prefix.is_whole_file) last = {std::string(prefix.bytes), dialect};
+  return dialect.looks_like_table ? Confidence::kPossible : Confidence::kNo;
 }
 
 std::vector<ImportOption> Options() {
@@ -98,10 +112,11 @@ std::vector<ImportOption> Options() {
 }  // namespace
 
 Plugin MakePlugin() {
+  const auto last = std::make_shared<LastSniffed>();
   return {.id = "csv",
           .label = "CSV and TSV",
-          .sniff = Sniff,
-          .create = Create,
+          .sniff = [last](Prefix prefix) { return Sniff(prefix, *last); },
+          .create = [last](ImportContext& context) { return Create(context, *last); },
           .options = Options(),
           .reads = Reads::kText};
 }

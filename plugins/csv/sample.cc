@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/hash_map.h"
+#include "core/scan/byte_search.h"
 #include "plugins/csv/tokenizer.h"
 
 namespace tracepivot::csv {
@@ -14,6 +15,8 @@ SampleRecord Describe(const Record& record) {
   SampleRecord described{.offset = record.offset,
                          .is_comment = record.is_comment,
                          .has_stray_quote = record.has_stray_quote};
+  described.fields.reserve(record.fields.size());
+  described.evidence.reserve(record.fields.size());
   for (const std::string_view field : record.fields) {
     described.fields.emplace_back(field);
     described.evidence.push_back(field.empty() ? 0 : rows::EvidenceOfAny(field));
@@ -62,7 +65,7 @@ Sample Sample::Take(Prefix prefix, char separator) {
       described.follows_blank = std::exchange(follows_blank, described.filled == 0);
       if (described.filled == 0) continue;
       std::string_view line = prefix.bytes.substr(static_cast<size_t>(record.offset));
-      line = line.substr(0, line.find_first_of("\r\n"));
+      line = line.substr(0, FindFirst(line, [](auto c) { return c == '\r' || c == '\n'; }));
       described.starts_with_quote = line.starts_with('"');
       described.has_spaced_separator = line.contains(Concat(separator, ' '));
       sample.records.push_back(std::move(described));

@@ -162,8 +162,11 @@ void TableReader::AddOrdinaryRows(std::span<const Record> records) {
   std::array<uint64_t, Tokenizer::kMaxBatch> offsets{};
   std::array<std::string_view, Tokenizer::kMaxBatch> texts;
   for (size_t i = 0; i < records.size(); ++i) offsets[i] = records[i].offset;
-  for (size_t column = 0; column < width_; ++column) {
-    for (size_t i = 0; i < records.size(); ++i) texts[i] = records[i].fields[column];
+  const size_t width = width_;
+  for (size_t column = 0; column < width; ++column) {
+    const std::string_view* fields = &records.front().fields[column];
+#pragma unroll 4
+    for (size_t i = 0; i < records.size(); ++i) texts[i] = fields[i * width];
     columns_[column]->AddAll(rows_.size(), {texts.data(), records.size()}, offsets.data());
   }
   rows_.CommitRows(records.size());

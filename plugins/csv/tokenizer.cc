@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "core/scan/byte_search.h"
 #include "core/scan/line_scanner.h"
 
 namespace tracepivot::csv {
@@ -43,7 +42,6 @@ Status Tokenizer::Feed(std::string_view chunk) {
 
 Status Tokenizer::Scan(bool is_last) {
   const size_t size = window_.size();
-  const bool has_zeros = FindByte(window_, 0) != kNotFound;
   window_.append(kStride, '\n');
   end_ = window_.data() + size;
   is_last_ = is_last;
@@ -68,6 +66,7 @@ Status Tokenizer::Scan(bool is_last) {
                   kMaxRecordBytes >> 20, " MiB or ", kMaxFields, " fields. Is a quote left open?");
     }
     if (stop == nullptr) break;
+    const bool has_zeros = FindByte(at, stop, 0) != stop;  // A plain record has none.
     for (const Escaped escaped : escaped_) Unescape(escaped);
     records_.push_back({.offset = offset,
                         .is_comment = *at == '#',

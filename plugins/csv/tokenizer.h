@@ -36,6 +36,7 @@ class Tokenizer {
 
   static constexpr size_t kMaxBatch = 256;
 
+  // The fields of each record directly follow those of the one before.
   using OnRecords = std::function<Status(std::span<const Record>)>;
 
   Tokenizer(char separator, OnRecords on_records)

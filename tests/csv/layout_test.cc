@@ -292,6 +292,11 @@ TEST(CsvLayout, ALogIsNoTable) {
   EXPECT_EQ(Cells(ReadCsv("10:15:00,123,ok\n10:15:01,456,ok\n"), {"column_2"}), "123 / 456");
 }
 
+TEST(CsvLayout, EachSmallFileHasItsOwnDialect) {
+  EXPECT_EQ(Cells(ReadCsvFiles({"k,n\nx,1\n", "k;n\ny;2\n", "k\tn\nz,w\t3\n"}), {"k", "n"}),
+            "x|1 / y|2 / z,w|3");
+}
+
 TEST(CsvLayout, ARowWithAHoleOfZerosIsSkipped) {
   const Imported imported =
       ReadCsv("k,n\nx,1\nw,3\ny,2" + std::string(9, '\0') + "7\nz,5\n", {{"format", "csv"}});
