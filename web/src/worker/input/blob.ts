@@ -11,8 +11,8 @@ import {
   type RandomAccess,
 } from './content.js';
 
-/** It stays in the second-level cache. Chosen on the benchmark's `open`. */
-const BUFFER_BYTES = 2 ** 19;
+/** The most that Chromium gives in one read, each of which is costly. */
+const BUFFER_BYTES = 2 ** 21;
 
 /** It counts to the end, because some byte streams never answer a read that is past it. */
 async function* readInto(reader: ReadableStreamBYOBReader, size: number): Chunks {
