@@ -21,8 +21,14 @@ constexpr DiagnosticKind kCycle{"span_cycle",
 
 // Finds a span by its trace and id, in the asker's own file if that has it.
 //
-// In Zipkin the server's half of a call may have the id of the client's. It is then the client's
-// child, and the parent of the spans that name that id, but for those of the client's service.
+// In Zipkin, a client and a server may each report their half of a call under one id. The server's
+// half then becomes the child of the client's. A span that names that id as its parent goes beneath
+// the half of its own service:
+//
+//   id 7, service web, the client's half
+//     id 7, service db, the server's half
+//       parent 7, service db
+//     parent 7, service web
 class SpanIndex {
  public:
   static constexpr uint32_t kAny = ~uint32_t{0};
@@ -30,7 +36,8 @@ class SpanIndex {
   SpanIndex(const SpanRows& rows, bool has_many_files)
       : rows_(rows), has_many_files_(has_many_files) {}
 
-  // `service` is kAny but for a server's half. False if the row's file has such a span already.
+  // For a server's half, `service` is its own. For any other span it is kAny. Returns false if the
+  // row's file has that span already.
   bool Add(RowId row, uint32_t service) {
     const uint32_t span = spans_.Insert(KeyOf(row, rows_.id[row]));
     has_halves_ |= service != kAny;
@@ -38,7 +45,8 @@ class SpanIndex {
     return AddIn(rows_.file[row].code(), span, service, row) == row;
   }
 
-  // The server's half in `service` if there is one, or else the span that is no such half.
+  // The span of that id in the trace of the row `asker`. Of the halves of a call, it is the
+  // server's if `service` is the server's own, and otherwise the client's.
   [[nodiscard]] std::optional<RowId> Find(RowId asker, Cell id, uint32_t service) const {
     const uint32_t span = spans_.Find(KeyOf(asker, id));
     if (span == KeyIndex::kAbsent) return std::nullopt;
@@ -77,7 +85,7 @@ SpanTree::SpanTree(SpanRows& rows, Workspace& workspace)
   FindParents();
   BreakCycles();
 
-  // The groups after those of the rows hold each trace's roots.
+  // Group r holds the children of row r, and group `size + t` the roots of trace t.
   const RowId size = rows.size();
   RowGroups children(size, size + rows.traces.size(), [&](RowId row) {
     return places_[row].parent != kNoRow ? places_[row].parent : size + rows.trace[row].code();
@@ -105,7 +113,9 @@ void SpanTree::FindParents() {
   const auto is_server = [&](RowId row) {
     return is(row, SpanKind::kServer) || rows_.is_shared[row].is_true();
   };
-  // Clients go before their servers, and whole spans before late additions to them.
+  // The first span that is added with an id keeps it, so spans are added in four turns. A server's
+  // half must find its client's, so servers come after the others: turns 1 and 3. A span without a
+  // duration may only add tags to one that was reported earlier, so those come last: turns 2 and 3.
   RowGroups turns(rows_.size(), 4, [&](RowId row) {
     if (rows_.id[row].is_null()) return 4;
     return (rows_.duration[row].is_null() ? 2 : 0) + (is_server(row) ? 1 : 0);
