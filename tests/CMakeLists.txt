@@ -41,3 +41,4 @@ test_folder(released core_for_plugins)
 test_folder(fuzz fuzz_targets)
 
 add_subdirectory(properties)
+add_subdirectory(faults)

@@ -30,18 +30,21 @@ struct Memory {
 constinit Memory memory;
 
 // NOLINTBEGIN(*-no-malloc)
-void* Allocate(size_t size) {
-  if (uint64_t{memory.in_use} + size > memory.limit) {
-    memory.limit = std::max(memory.limit, memory.in_use + kGrace);
-    throw std::bad_alloc();
-  }
-  void* block = std::malloc(size);
+void* Count(void* block) {
   if (block == nullptr) {
     std::free(std::exchange(memory.spare, nullptr));
     throw std::bad_alloc();
   }
   memory.in_use += malloc_usable_size(block);
   return block;
+}
+
+void* Allocate(size_t size) {
+  if (uint64_t{memory.in_use} + size > memory.limit) {
+    memory.limit = std::max(memory.limit, memory.in_use + kGrace);
+    throw std::bad_alloc();
+  }
+  return Count(std::malloc(size));
 }
 
 void Release(void* block) {
@@ -80,3 +83,18 @@ MemoryLimit::~MemoryLimit() { memory.limit = outer_limit_; }
 void* operator new(size_t size) { return tracepivot::wasm::Allocate(size); }
 void operator delete(void* block) noexcept { tracepivot::wasm::Release(block); }
 void operator delete(void* block, size_t /*size*/) noexcept { tracepivot::wasm::Release(block); }
+
+// The budget counts these but never refuses them. core/base/hash_map.h says why.
+void* operator new(size_t size, std::align_val_t alignment) {
+  using tracepivot::wasm::memory;
+  void* block = memalign(static_cast<size_t>(alignment), size);
+  if (block == nullptr) {
+    // The browser itself has refused. A map may not survive that, so the spare goes to it first.
+    std::free(std::exchange(memory.spare, nullptr));  // NOLINT(*-no-malloc)
+    block = memalign(static_cast<size_t>(alignment), size);
+  }
+  return tracepivot::wasm::Count(block);
+}
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  tracepivot::wasm::Release(block);
+}

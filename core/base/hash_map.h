@@ -5,8 +5,33 @@
 #include <ankerl/unordered_dense.h>
 
 #include <cstdint>
+#include <memory>
+#include <new>
 #include <string>
 #include <string_view>
+
+// A map cannot survive being refused memory for its buckets: it frees the old ones before it asks
+// for more, and it allocates while it is moved, which must not throw. So they come from the aligned
+// form of `new`, which wasm/memory_budget.cc counts but does not refuse.
+// NOLINTBEGIN(readability-identifier-naming, *-explicit-*): the standard fixes these members.
+template <>
+struct std::allocator<ankerl::unordered_dense::bucket_type::standard> {
+  using value_type = ankerl::unordered_dense::bucket_type::standard;
+  using propagate_on_container_move_assignment = std::true_type;
+  static constexpr std::align_val_t kAlignment{8};
+
+  allocator() = default;
+  template <typename Other>
+  allocator(const allocator<Other>& /*other*/) {}
+
+  static value_type* allocate(size_t count) {
+    return static_cast<value_type*>(::operator new(count * sizeof(value_type), kAlignment));
+  }
+  static void deallocate(value_type* buckets, size_t /*count*/) {
+    ::operator delete(buckets, kAlignment);
+  }
+};
+// NOLINTEND(readability-identifier-naming, *-explicit-*)
 
 namespace tracepivot {
 

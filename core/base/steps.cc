@@ -2,6 +2,8 @@
 
 namespace tracepivot {
 
+void Steps::Promise::unhandled_exception() noexcept { thrown_ = std::current_exception(); }
+
 Steps::~Steps() {
   if (!handle_) return;
   handle_.promise().child_ = Steps();  // First, because it may refer to our locals.
@@ -16,6 +18,7 @@ Result<bool> Steps::Advance() {
     promise.child_ = Steps();
   }
   handle_.resume();
+  if (promise.thrown_) std::rethrow_exception(promise.thrown_);
   if (!promise.status_) return std::unexpected(promise.status_.error());
   return handle_.done();
 }

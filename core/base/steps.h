@@ -12,6 +12,7 @@
 #pragma once
 
 #include <coroutine>
+#include <exception>
 #include <type_traits>
 #include <utility>
 
@@ -53,7 +54,9 @@ class Steps::Promise {
   std::suspend_always final_suspend() noexcept { return {}; }
   std::suspend_always yield_value(Pause /*pause*/) { return {}; }
   void return_value(Status status) { status_ = std::move(status); }
-  void unhandled_exception() { throw; }
+  // Advance() throws it again. Throwing from here is valid C++, but after clang 21 has optimised
+  // such a coroutine, destroying it can read parts of its frame that were never written.
+  void unhandled_exception() noexcept;
 
   std::suspend_always await_transform(Steps child) {
     child_ = std::move(child);
@@ -76,6 +79,7 @@ class Steps::Promise {
 
   Steps child_;
   Status status_;
+  std::exception_ptr thrown_;
 };
 // NOLINTEND(readability-identifier-naming, *-to-static)
 

@@ -54,11 +54,13 @@ export async function testNative() {
   await run('ctest', ['--test-dir', join(root, 'build', 'native'), ...options], { env });
 }
 
-/** The property tests again, linked with the libraries of the Wasm module. */
+/** The property tests and the faults again, linked with the libraries of the Wasm module. */
 export async function testWasm() {
   const folder = await configure('wasm');
-  await run('cmake', ['--build', folder, '--target', 'properties', `-j${JOBS}`], { env });
-  await run('node', [join(folder, 'tests', 'properties', 'properties.cjs')], { env });
+  for (const program of ['properties', 'faults']) {
+    await run('cmake', ['--build', folder, '--target', program, `-j${JOBS}`], { env });
+    await run('node', [join(folder, 'tests', program, `${program}.cjs`)], { env });
+  }
 }
 
 /** Returns the program's path. */

@@ -46,9 +46,7 @@ bool IsErrorOf(FaultKind kind, std::string_view message) {
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
   using tracepivot::test::FaultKind;
   using tracepivot::test::Strikes;
-  // Moving a HashMap takes a block of this size where it must not throw, so none is failed.
-  constexpr size_t kEmptyHashMap = 32;
-  return size != kEmptyHashMap && Strikes(FaultKind::kAllocation) ? nullptr : std::malloc(size);
+  return Strikes(FaultKind::kAllocation) ? nullptr : std::malloc(size);
 }
 
 void* operator new(size_t size) {
