@@ -114,22 +114,25 @@ export async function splitEngine({ optimise }) {
 
   const list = join(wasmFolder, 'rare_functions.txt');
   writeFileSync(list, (await functionsToSplitOff()).join('\n'));
-  const parts = ['-o1', commonPart, '-o2', rarePart, '--debuginfo', '--no-placeholders'];
-  await run(binaryen('wasm-split'), [linked, ...FEATURES, `--split-funcs=@${list}`, ...parts]);
-  if (!optimise) return;
   // In the order of their names, like functions lie together and compress better.
-  const passes = [
-    '--duplicate-function-elimination',
-    '--merge-similar-functions',
-    '--reorder-functions-by-name',
-  ];
+  const sorting = ['--reorder-functions-by-name', '--debuginfo', '-o', commonPart];
+  if (optimise) await run(binaryen('wasm-opt'), [linked, ...FEATURES, ...sorting]);
+  // Without debug information, the two parts know each other's functions by short names.
+  await run(binaryen('wasm-split'), [
+    ...(optimise ? [commonPart] : [linked, '--debuginfo']),
+    ...FEATURES,
+    `--split-funcs=@${list}`,
+    ...['-o1', commonPart, '-o2', rarePart, '--no-placeholders'],
+  ]);
+  if (!optimise) return;
   for (const part of [commonPart, rarePart]) {
     await run(binaryen('wasm-opt'), [
       part,
       ...FEATURES,
       '--optimize-level=2',
       '--shrink-level=2',
-      ...passes,
+      '--duplicate-function-elimination',
+      '--merge-similar-functions',
       '--strip-debug',
       '--strip-producers',
       '--strip-target-features',
