@@ -5,6 +5,14 @@
 #include <new>
 
 namespace tracepivot {
+namespace {
+
+// Asking a browser for the time costs as much as grouping a hundred rows. So while steps are short,
+// some go untimed.
+constexpr double kShortMilliseconds = 0.5;
+constexpr int kUntimedSteps = 3;
+
+}  // namespace
 
 double NowMilliseconds() {
   std::timespec now{};
@@ -25,11 +33,15 @@ Status WithinMemory(const std::function<Status()>& work) {
 
 Result<bool> Job::Step(double milliseconds) {
   if (!outcome_ || *outcome_) return outcome_;
-  const double deadline = NowMilliseconds() + milliseconds;
+  double now = NowMilliseconds();
+  const double deadline = now + milliseconds;
   const Status status = WithinMemory([&] {
-    do {
-      outcome_ = steps_.Advance();
-    } while (outcome_ && !*outcome_ && NowMilliseconds() < deadline);
+    for (int untimed = 0; (outcome_ = steps_.Advance()) && !*outcome_;) {
+      if (untimed-- > 0) continue;
+      const double before = std::exchange(now, NowMilliseconds());
+      if (now >= deadline) break;
+      untimed = now - before < kShortMilliseconds ? kUntimedSteps : 0;
+    }
     return Status();
   });
   if (!status) outcome_ = std::unexpected(status.error());

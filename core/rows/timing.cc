@@ -8,6 +8,7 @@
 #include "core/base/numbers.h"
 #include "core/rows/conversion.h"
 #include "core/rows/header_words.h"
+#include "core/storage/cell_pair.h"
 #include "core/table/projections.h"
 #include "core/trace/columns.h"
 
@@ -121,6 +122,11 @@ bool Rises(const CellColumn& times, const CellColumn& files) {
   return i;
 }
 
+[[gnu::noinline]] void Multiply(std::span<Cell> cells, int64_t factor) {
+#pragma clang loop vectorize(disable) unroll_count(4)
+  for (Cell& cell : cells) cell = Cell::Integer(cell.integer() * factor);
+}
+
 class ScaledDurations final : public Projection {
  public:
   ScaledDurations(ProjectionPtr values, int64_t nanos_per_unit)
@@ -136,6 +142,8 @@ class ScaledDurations final : public Projection {
     const bool is_real = values_->type().is_real;
     const int64_t factor = nanos_per_unit_;
     const uint64_t safe_integers = is_real ? 0 : INT64_MAX / factor;
+    if (CombinedBits({out, rows.size()}) < safe_integers)
+      return Multiply({out, rows.size()}, factor);
     for (Cell& cell : std::span(out, rows.size())) {
       if (static_cast<uint64_t>(cell.integer()) < safe_integers) {
         cell = Cell::Integer(cell.integer() * factor);

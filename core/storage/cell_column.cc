@@ -53,6 +53,16 @@ void Widen(const uint8_t* bytes, uint64_t base, uint64_t mask, size_t count, Cel
   }
 }
 
+constexpr uint32_t kBlock = 32;
+
+// Whether a block of rows counts up from `first`.
+bool IsRun(const RowId* block, RowId first) {
+  if (block[kBlock - 1] != first + kBlock - 1) return false;
+  RowId strays = 0;
+  for (uint32_t i = 0; i < kBlock; ++i) strays |= block[i] - i - first;
+  return strays == 0;
+}
+
 struct Extent {
   int64_t smallest = 0;
   int64_t largest = 0;
@@ -309,7 +319,6 @@ double CellColumn::MagnitudeBound() const {
 // A filter's rows come in runs, or stay in one chunk for long. Any others are read without a branch
 // on their chunk, which could not be predicted.
 void CellColumn::Gather(std::span<const RowId> rows, Cell* out) const {
-  constexpr uint32_t kBlock = 32;
   const Chunk* const chunks = chunks_.data();
   const size_t chunk_count = chunks_.size();
   for (size_t done = 0; done < rows.size();) {
@@ -320,16 +329,19 @@ void CellColumn::Gather(std::span<const RowId> rows, Cell* out) const {
     Cell* into = out + done;
     done += count;
     if (count == kBlock && index < chunk_count && chunks[index].listed == 0) {
-      RowId strays = 0;
-      RowId changed_bits = 0;
-      for (uint32_t i = 0; i < kBlock; ++i) {
-        strays |= block[i] - i - first;
-        changed_bits |= block[i] ^ first;
-      }
-      if (changed_bits < kChunkRows && strays == 0) {
-        chunks[index].Unpack(first % kChunkRows, kBlock, into);
+      // As many blocks as go on with the run, in this chunk.
+      const size_t most =
+          std::min<size_t>(rows.size() - done + kBlock, kChunkRows - (first % kChunkRows));
+      size_t run = 0;
+      while (run + kBlock <= most && IsRun(block + run, first + static_cast<RowId>(run)))
+        run += kBlock;
+      if (run > 0) {
+        chunks[index].Unpack(first % kChunkRows, run, into);
+        done += run - kBlock;
         continue;
       }
+      RowId changed_bits = 0;
+      for (uint32_t i = 0; i < kBlock; ++i) changed_bits |= block[i] ^ first;
       if (changed_bits < kChunkRows) {
         const Packing packing = chunks[index].packing();
 #pragma unroll 4

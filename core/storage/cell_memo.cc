@@ -29,11 +29,21 @@ constexpr Cell kUnknown = Cell::Integer(Cell::kNullBits + 1);
 
 }  // namespace
 
+bool AreAlike(std::span<const Cell> cells) {
+  if (cells.empty() || cells.front() != cells.back()) return false;
+  int64_t changed_bits = 0;
+#pragma clang loop interleave_count(4)
+  for (const Cell cell : cells) changed_bits |= cell.integer() ^ cells.front().integer();
+  return changed_bits == 0;
+}
+
 void CellMemo::Map(std::span<Cell> cells, const std::function<Cell(Cell)>& compute) {
-  const Cell* const end = cells.data() + cells.size();
+  const bool are_alike = AreAlike(cells);
+  const Cell* const end = cells.data() + (are_alike ? 1 : cells.size());
   for (Cell* cell = cells.data(); (cell = MapKnown(cell, end, direct_)) != end; ++cell) {
     *cell = MapOne(*cell, compute);
   }
+  if (are_alike) std::ranges::fill(cells, Cell(cells.front()));
 }
 
 Cell CellMemo::MapOne(Cell key, const std::function<Cell(Cell)>& compute) {

@@ -11,6 +11,9 @@
 
 namespace tracepivot {
 
+// Whether there are cells, and all are equal. The rows of a batch nearly always are in their file.
+bool AreAlike(std::span<const Cell> cells);
+
 class CellMemo {
  public:
   // Replaces each cell with its result. Null stays null.

@@ -12,6 +12,8 @@ namespace tracepivot {
 
 // Whether Clipped() made it.
 bool IsClipped(const Projection& values);
+// Whether it made it of these two.
+bool IsClipped(const Projection& values, const ProjectionPtr& start, const ProjectionPtr& duration);
 
 // Whether any of a table's rows has a value. It stops at the first.
 bool HasValues(const Projection& values, RowId row_count);

@@ -44,6 +44,7 @@ class DecimalProjection final : public Projection {
       return digits == kNullPair ? kNullPair : reals;
     };
     size_t i = 0;
+#pragma unroll 4
     for (; i + 1 < rows.size(); i += 2) StorePair(to_reals(LoadPair(out + i)), out + i);
     if (i < rows.size()) out[i] = (Number(out[i], false) / divisor).cell();
   }
@@ -105,6 +106,9 @@ class ClippedProjection final : public LengthProjection {
           i, {start, starts[i].is_null() ? start : EndOf(start, durations[i].integer())}};
     }
   }
+  [[nodiscard]] bool IsOf(const ProjectionPtr& start, const ProjectionPtr& duration) const {
+    return start == start_ && duration == duration_;
+  }
 
  private:
   // With a `stride` of 0, one range serves all the rows.
@@ -150,6 +154,12 @@ ProjectionPtr Clipped(ProjectionPtr start, ProjectionPtr duration) {
 
 bool IsClipped(const Projection& values) {
   return dynamic_cast<const ClippedProjection*>(&values) != nullptr;
+}
+
+bool IsClipped(const Projection& values, const ProjectionPtr& start,
+               const ProjectionPtr& duration) {
+  const auto* clipped = dynamic_cast<const ClippedProjection*>(&values);
+  return clipped != nullptr && clipped->IsOf(start, duration);
 }
 
 bool HasValues(const Projection& values, RowId row_count) {

@@ -15,6 +15,6 @@ struct SampleMeasure {
 
 // Each preset ranks by the first measure, and shows the next few beside it.
 void AddSamplePresets(PluginTableBuilder& table, std::span<const SampleMeasure> measures,
-                      bool has_threads, bool has_times);
+                      bool has_threads, bool has_times = false);
 
 }  // namespace tracepivot

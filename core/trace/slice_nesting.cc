@@ -226,7 +226,8 @@ void SliceNesting::ReadSelfTimes(RowBatch rows, Cell* out) {
     std::copy_n(self_times + rows[0], rows.size(), out);
     return;
   }
-  for (size_t i = 0; i < rows.size(); ++i) out[i] = self_times[rows[i]];
+#pragma unroll 4
+  for (const RowId row : rows.list()) *out++ = self_times[row];
 }
 
 int64_t SliceNesting::SelfTimeWithin(RowId row, int64_t from, int64_t to) {

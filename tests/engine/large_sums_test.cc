@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <optional>
+#include <ranges>
 
 #include "tests/engine/opened.h"
 #include "tests/engine/shell.h"
@@ -39,6 +41,38 @@ TEST(LargeSums, AreExactAtEveryWidth) {
 TEST(LargeSums, AreExactWhenOnlySomeChunksHaveNullsOrNegatives) {
   ExpectExactSums([](int64_t row) { return row == 9000 ? std::nullopt : std::optional(row % 9); });
   ExpectExactSums([](int64_t row) { return row / 4096 == 1 ? -(row % 9) : row % 9; });
+}
+
+// Short and long rows, in order of their ends, among regions that cover little, half or nearly all.
+TEST(LargeSums, AreExactDuringManyRegions) {
+  constexpr int kEnd = 3000;
+  const auto length_of = [](int end) { return std::min(end, end % 13 == 0 ? end % 400 : end % 4); };
+  for (const int covered : {10, 150, 295}) {
+    SCOPED_TRACE(covered);
+    std::string trace = "[";
+    const auto add = [&trace](std::string_view name, int start, int length) {
+      trace += Concat(R"({"ph":"X","name":")", name, R"(","tid":)", trace.size(), R"(,"ts":)",
+                      start, R"(,"dur":)", length, "},");
+    };
+    for (int start = 0; start < kEnd; start += 300) add("region", start, covered);
+    const auto is_covered = [covered](int time) { return time < kEnd && time % 300 < covered; };
+    int count = 0;
+    int64_t nanos = 0;
+    for (int end = 1; end <= kEnd; ++end) {
+      const int start = end - length_of(end);
+      add("work", start, end - start);
+      const auto inside = std::ranges::count_if(std::views::iota(start, end), is_covered);
+      count += inside > 0 || is_covered(start) ? 1 : 0;
+      nanos += inside * 1000;
+    }
+    Shell shell(NativeSettings());
+    shell.Run({"cat", "trace.json"}, trace + "{}]");
+    const std::string table =
+        shell.Run({"query", "trace.json", "--during", "name = 'region'", "--group", "name",
+                   "--select", "count()", "--select", "duration@clipped", "--select", "self_time"},
+                  "");
+    EXPECT_TRUE(table.contains(Concat("\nwork,", count, ",", nanos, ",", nanos, "\n"))) << table;
+  }
 }
 
 // Row i lasts from i to i + 2 microseconds, so it meets the regions of rows i - 1, i and i + 1.

@@ -122,6 +122,21 @@ TEST_P(CellColumnTest, BehavesLikeAVector) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, CellColumnTest, testing::Range(1, 13));
 
+TEST(CellColumn, ReadsLongRunsWithHolesAcrossChunks) {
+  CellColumn column;
+  for (int row = 0; row < 13'000; ++row) column.Append(row * 3);
+  for (const RowId hole_every : {31U, 32U, 33U, 100U, 4096U, 5000U}) {
+    std::vector<RowId> rows;
+    for (RowId row = 7; row < column.size(); ++row) {
+      if (row % hole_every != 0) rows.push_back(row);
+    }
+    std::swap(rows[200], rows[201]);  // A block whose ends alone look like a run's.
+    std::vector<Cell> cells(rows.size());
+    column.Read(RowBatch(rows), cells.data());
+    for (size_t i = 0; i < rows.size(); ++i) ASSERT_EQ(cells[i].integer(), rows[i] * 3) << i;
+  }
+}
+
 TEST(Cell, NoValueLooksLikeNull) {
   EXPECT_EQ(Cell::Real(-0.0), Cell::Real(0.0));
   EXPECT_FALSE(Cell::Real(-0.0).is_null());

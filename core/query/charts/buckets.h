@@ -2,50 +2,37 @@
 
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "core/table/projection.h"
+#include "core/query/pivot/row_times.h"
 
 namespace tracepivot {
 
 // One more than there are buckets. The window's length must be positive, and fit 63 bits.
-inline std::vector<int64_t> EdgesOf(TimeRange window, uint32_t wanted) {
-  const int64_t length = window.end - window.start;
-  const int64_t count = std::min<int64_t>(std::max(wanted, 1U), length);
-  std::vector<int64_t> edges;
-  for (int64_t i = 0; i <= count; ++i) {
-    edges.push_back(window.start + (length / count * i) + (length % count * i / count));
-  }
-  return edges;
-}
+std::vector<int64_t> EdgesOf(TimeRange window, uint32_t wanted);
 
-// Finds a time's bucket by one multiplication.
-class BucketGuesser {
+// Finds the buckets of times. The edges must outlive it.
+class BucketFinder {
  public:
-  explicit BucketGuesser(std::span<const int64_t> edges)
-      : origin_(static_cast<uint64_t>(edges.front())),
-        length_(static_cast<uint64_t>(edges.back()) - origin_),
-        shift_(std::max(static_cast<int>(std::bit_width(length_)) - kTimeBits, 0)),
-        scale_((uint64_t{edges.size() - 1} << kScaleBits) / ((length_ >> shift_) + 1)) {}
+  explicit BucketFinder(std::span<const int64_t> edges);
 
-  [[nodiscard]] bool Covers(int64_t time) const { return OffsetOf(time) < length_; }
-  // For a time that it covers. Everything rounds down, so a wrong guess is always an early one.
-  [[nodiscard]] uint32_t AtOrBefore(int64_t time) const {
-    return static_cast<uint32_t>(((OffsetOf(time) >> shift_) * scale_) >> kScaleBits);
-  }
+  // For a time within the edges.
+  [[nodiscard]] uint32_t BucketAt(int64_t time) const;
+  // Adds `stride` times its bucket to the state of each row that lies inside one bucket. Lists the
+  // other rows, and returns how many they are.
+  size_t PlaceWholeRows(const RowTimes& times, std::span<uint32_t> states, uint32_t stride,
+                        uint32_t* others) const;
 
  private:
-  static constexpr int kTimeBits = 24;
-  static constexpr int kScaleBits = 40;
-
   [[nodiscard]] uint64_t OffsetOf(int64_t time) const {
     return static_cast<uint64_t>(time) - origin_;
   }
+  // By one multiplication. Everything rounds down, so a wrong guess is always an early one.
+  [[nodiscard]] uint32_t Guess(int64_t time) const;
 
+  const int64_t* edges_;
   uint64_t origin_;
   uint64_t length_;
   int shift_;

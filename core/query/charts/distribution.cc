@@ -115,7 +115,13 @@ class DistributionBuilder {
     const ValueBuckets buckets(extent, WantedBuckets(),
                                scale.empty() ? suits_logarithms : scale == "log");
     DescribeBuckets(buckets);
-    for (ValueCounts& each : counts_) co_await each.Count(buckets, out_.time_edges);
+    for (ValueCounts& each : counts_) {
+      // The middle of a second says nothing.
+      const bool is_marked = !out_.period && (&each == shown_ || &each == baseline_);
+      const auto percents =
+          std::span(kMarkedPercents).first(is_marked ? kMarkedPercents.size() : 0);
+      co_await each.Count(buckets, out_.time_edges, IsShown(), percents);
+    }
     AddSeries();
     co_await AddMarks(*shown_, buckets, out_.marks);
     if (baseline_ != nullptr) co_await AddMarks(*baseline_, buckets, out_.baseline_marks);
@@ -270,10 +276,8 @@ class DistributionBuilder {
 
   Steps AddMarks(const ValueCounts& side, const ValueBuckets& buckets,
                  std::vector<DistributionMark>& marks) {
-    // The middle of a second says nothing.
-    if (out_.period) co_return Status();
     std::vector<Number> values;
-    co_await side.FindPercentiles(IsShown(), kMarkedPercents, values);
+    co_await side.FindPercentiles(values);
     for (size_t i = 0; i < values.size(); ++i) {
       marks.push_back({.label = i == 0 ? "median" : Concat("p", kMarkedPercents[i]),
                        .text = Format(values[i], {out_.type}),

@@ -120,39 +120,13 @@ class BucketedAtoms {
     accumulation.Add(rows, context, states, unused_state() + 1);
   }
 
-  // Turns the atom of each row that lies inside one bucket into its state, and lists the others.
-  [[gnu::noinline]] size_t PlaceWholeRows(const RowTimes& times, std::span<AtomId> atoms,
-                                          uint32_t* others) const {
-    const int64_t* ends = edges_.data() + 1;
-    const AtomId* classes = class_of_atom_.data();
-    const AtomId class_count = class_count_;
-    const BucketGuesser guesser = guesser_;
-    const Cell* starts = times.starts();
-    const Cell* durations = times.durations();
-    uint32_t* next_other = others;
-    for (uint32_t i = 0; i < atoms.size(); ++i) {
-      const int64_t start = starts[i].integer();
-      if (guesser.Covers(start)) [[likely]] {
-        uint32_t bucket = guesser.AtOrBefore(start);
-        bucket += ends[bucket] <= start ? 1 : 0;
-        if (std::max<int64_t>(durations[i].integer(), 1) <= ends[bucket] - start) [[likely]] {
-          atoms[i] = (bucket * class_count) + classes[atoms[i]];
-          continue;
-        }
-      }
-      *next_other++ = i;
-    }
-    return static_cast<size_t>(next_other - others);
-  }
-
   // Notes a row in every bucket that `time` touches, unless it is there already.
   void NotePiece(RowId row, TimeRange time, AtomId of_class, uint32_t region_class) {
     if (time.start >= edges_.back() ||
         (time.start < edges_.front() && time.end <= edges_.front())) {
       return;
     }
-    size_t bucket = guesser_.AtOrBefore(std::max(time.start, edges_.front()));
-    while (edges_[bucket + 1] <= time.start) ++bucket;
+    size_t bucket = finder_.BucketAt(std::max(time.start, edges_.front()));
     do {
       Pieces& pieces = pieces_[bucket];
       if (pieces.rows.empty() || pieces.region_classes.back().first != region_class) {
@@ -169,14 +143,14 @@ class BucketedAtoms {
 
   // Notes each of these rows as a piece of every bucket in which it has some of its time.
   [[gnu::noinline]] void NotePieces(const Stretch& stretch, const RowTimes& times,
-                                    std::span<const uint32_t> places, AtomId* atoms) {
+                                    std::span<const uint32_t> places, AtomId* states) {
     std::optional<RegionClipper> clipper;
     if (const RowContext context = grouping_.ContextFor(stretch);
         context.regions != nullptr && !places.empty()) {
       clipper.emplace(context, stretch.rows);
     }
     for (const uint32_t i : places) {
-      const AtomId of_class = class_of_atom_[std::exchange(atoms[i], unused_state())];
+      const AtomId of_class = std::exchange(states[i], unused_state());
       const auto note = [&](TimeRange time) {
         NotePiece(stretch.rows[i], time, of_class, stretch.region_class);
       };
@@ -197,10 +171,11 @@ class BucketedAtoms {
     for (Stretch stretch; grouping_.Advance(stretch, tuning_.batch_size);) {
       const RowBatch batch = stretch.rows;
       const RowTimes times(*grouping_.selection()->spec().table, batch);
-      std::vector<AtomId> states = grouping_.AtomsOf(batch, stretch.region_class);
+      std::vector<AtomId> states = grouping_.LookUp(class_of_atom_, batch, stretch.region_class);
       // A formula that asks how long its bucket is must read every row as a piece of that.
       const size_t other_count =
-          reads_range_length_ ? batch.size() : PlaceWholeRows(times, states, others.data());
+          reads_range_length_ ? batch.size()
+                              : finder_.PlaceWholeRows(times, states, class_count_, others.data());
       NotePieces(stretch, times, std::span(others).first(other_count), states.data());
       if (piece_count_ > kMaxPieces) {
         co_return Fail(ErrorCode::kLimit, "The chart passes the limit of ", kMaxPieces,
@@ -234,7 +209,7 @@ class BucketedAtoms {
 
   const Grouping& grouping_;
   const std::vector<int64_t>& edges_;
-  BucketGuesser guesser_{edges_};
+  BucketFinder finder_{edges_};
   Tuning tuning_;
   std::map<GroupPart, std::vector<AtomId>> classes_of_;
   std::vector<AtomId> class_of_atom_;

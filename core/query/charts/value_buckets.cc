@@ -1,7 +1,6 @@
 #include "core/query/charts/value_buckets.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/base/numbers.h"
@@ -9,9 +8,6 @@
 
 namespace tracepivot {
 namespace {
-
-// The sign, the exponent and six more bits: over 200 steps in a decade.
-constexpr int64_t LeadingBits(double value) { return std::bit_cast<int64_t>(value) >> 46; }
 
 // As a formula reads "126e-2", which multiplying might miss by a bit.
 double Decimal(int64_t digits, int exponent) {
@@ -24,28 +20,16 @@ int64_t FloorOfQuotient(int64_t value, int64_t divisor) {
 
 }  // namespace
 
-[[gnu::noinline]] void ValueExtent::Add(std::span<const Cell> cells) {
-  // Wrapped subtraction sends what is to be ignored, null or all up to 0, to the far end.
-  constexpr auto kFirstOrdinal = static_cast<uint64_t>(Cell::kNullBits) + 1;
-  uint64_t from_first = static_cast<uint64_t>(least) - kFirstOrdinal;
-  uint64_t from_one = static_cast<uint64_t>(least_positive) - 1;
-  int64_t largest = most;
-  const bool are_real = is_real;
-  for (const Cell cell : cells) {
-    const int64_t ordinal = OrdinalOf(cell, are_real);
-    from_first = std::min(from_first, static_cast<uint64_t>(ordinal) - kFirstOrdinal);
-    from_one = std::min(from_one, static_cast<uint64_t>(ordinal) - 1);
-    largest = std::max(largest, ordinal);
+void ValueExtent::AddDigits(const ValueExtent& digits, double divisor) {
+  has_null = has_null || digits.has_null;
+  if (digits.is_empty()) return;
+  for (const int64_t extreme :
+       {digits.least, std::min(digits.least_positive, digits.most), digits.most}) {
+    const Cell real = (Number(extreme) / divisor).cell();
+    Widen({&real, 1});
   }
-  least = static_cast<int64_t>(from_first + kFirstOrdinal);
-  least_positive = static_cast<int64_t>(from_one + 1);
-  most = largest;
-
-  for (size_t i = 0; i < cells.size(); i += 1 + (cells.size() / 128)) {
-    if (cells[i].is_null()) continue;
-    sampled_sum += Number(cells[i], is_real).ToDouble();
-    ++sampled_count;
-  }
+  sampled_sum += digits.sampled_sum / divisor;
+  sampled_count += digits.sampled_count;
 }
 
 double ValueExtent::magnitude() const {
@@ -60,7 +44,9 @@ bool ValueExtent::HasLongTail() const {
 }
 
 ValueBuckets::ValueBuckets(const ValueExtent& extent, uint32_t wanted, bool is_logarithmic)
-    : is_real_(extent.is_real), is_logarithmic_(is_logarithmic && extent.most > 0) {
+    : is_real_(extent.is_real),
+      has_null_(extent.has_null),
+      is_logarithmic_(is_logarithmic && extent.most > 0) {
   if (extent.is_empty()) {
     edges_ = {0};
   } else if (is_logarithmic_) {
@@ -130,34 +116,6 @@ void ValueBuckets::PrepareGuesses() {
   for (uint32_t bucket = 0; bucket < size(); ++bucket) {
     guesses_.resize(LeadingBits(edge(bucket + 1).ToDouble()) - first_leading_bits_ + 1,
                     static_cast<uint16_t>(bucket));
-  }
-}
-
-[[gnu::noinline]] void ValueBuckets::Place(std::span<const Cell> cells, uint32_t* buckets) const {
-  const int64_t* edges = edges_.data();
-  const uint16_t* guesses = guesses_.data();
-  const uint32_t count = size();
-  const bool is_real = is_real_;
-  const bool is_logarithmic = is_logarithmic_;
-  const int64_t first_bits = first_leading_bits_;
-  const int64_t last_guess = std::ssize(guesses_) - 1;
-  const double origin = edge(0).ToDouble();
-  const double scale = count / (edge(count) - edge(0)).ToDouble();
-  for (size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i].is_null()) {
-      buckets[i] = count;
-      continue;
-    }
-    const int64_t ordinal = FlipIfNegative(cells[i].integer(), is_real);
-    const double value = is_real ? cells[i].real() : static_cast<double>(ordinal);
-    uint32_t bucket =
-        is_logarithmic
-            ? guesses[std::clamp<int64_t>(LeadingBits(value) - first_bits, 0, last_guess)]
-            : std::min(static_cast<uint32_t>((value - origin) * scale), count - 1);
-    bucket += ordinal >= edges[bucket + 1] ? 1 : 0;
-    while (ordinal < edges[bucket]) --bucket;
-    while (ordinal >= edges[bucket + 1]) ++bucket;
-    buckets[i] = bucket;
   }
 }
 

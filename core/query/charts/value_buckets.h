@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,6 +27,11 @@ constexpr Number ValueOf(int64_t ordinal, bool is_real) {
 // What it takes to choose buckets, gathered a batch at a time.
 struct ValueExtent {
   void Add(std::span<const Cell> cells);
+  // To an extent of reals.
+  void AddDigits(const ValueExtent& digits, double divisor);
+  // Whether no cell is a new extreme. It may say no when it is unsure.
+  [[nodiscard]] bool Holds(std::span<const Cell> cells) const;
+  void Widen(std::span<const Cell> cells);
 
   [[nodiscard]] bool is_empty() const { return most == Cell::kNullBits; }
   [[nodiscard]] double magnitude() const;
@@ -33,6 +39,7 @@ struct ValueExtent {
   [[nodiscard]] bool HasLongTail() const;
 
   bool is_real = false;
+  bool has_null = false;
   // Ordinals.
   int64_t least = INT64_MAX;
   int64_t least_positive = INT64_MAX;
@@ -65,17 +72,26 @@ class ValueBuckets {
   [[nodiscard]] double PlaceOf(Number value) const;
 
  private:
+  // The sign, the exponent and six more bits: over 200 steps in a decade.
+  static constexpr int32_t LeadingBits(double value) {
+    return static_cast<int32_t>(std::bit_cast<int64_t>(value) >> 46);
+  }
+
   void AddLinearEdges(const ValueExtent& extent, uint32_t wanted);
   void AddLogarithmicEdges(const ValueExtent& extent, uint32_t wanted);
   // Of the edges at or below `least`, only the last is kept.
   void AddEdge(int64_t ordinal, int64_t least);
   void PrepareGuesses();
+  // These two put null in any bucket.
+  void PlaceLogarithmically(std::span<const Cell> cells, uint32_t* buckets) const;
+  void PlaceLinearly(std::span<const Cell> cells, uint32_t* buckets) const;
 
   bool is_real_;
+  bool has_null_;
   bool is_logarithmic_;
   std::vector<int64_t> edges_;
   // A logarithmic scale guesses a value's bucket from the leading bits of its real.
-  int64_t first_leading_bits_ = 0;
+  int32_t first_leading_bits_ = 0;
   std::vector<uint16_t> guesses_;
 };
 

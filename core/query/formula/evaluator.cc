@@ -102,7 +102,13 @@ Vector Evaluate(const ExprPtr& expr, const Domain& domain) {
 
   std::vector<Vector> inputs;
   inputs.reserve(expr->args.size());
-  for (const ExprPtr& arg : expr->args) inputs.push_back(Evaluate(arg, domain));
+  for (const ExprPtr& arg : expr->args) {
+    if (op == Op::kCompare && !inputs.empty() && arg->op == Op::kConstant) {
+      inputs.emplace_back(2, arg->type().is_real, arg->number.cell());
+    } else {
+      inputs.push_back(Evaluate(arg, domain));
+    }
+  }
   switch (op) {
     case Op::kCompose:
       return Compose(*expr, inputs, domain.size());

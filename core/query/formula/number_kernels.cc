@@ -61,6 +61,7 @@ Number CalculateRare(Op op, Number a, Number b, size_t argument_count) {
   if (op == Op::kSqrt) return std::sqrt(a.ToDouble());
   if (op == Op::kLog10) return std::log10(a.ToDouble());
   if (op == Op::kBucket) return Bucket(a, b);
+  TP_CHECK(op == Op::kRound);
   return argument_count == 1 ? RoundToWhole(a) : RoundToDigits(a, b);
 }
 
@@ -73,9 +74,10 @@ size_t ComparePairs(uint8_t outcomes, const Vector& left, const Vector& right, C
   const Cell* left_cells = left.data();
   const Cell* right_cells = right.data();
   const size_t count = left.size() & ~size_t{1};
+  const size_t right_mask = right.size() < left.size() ? 0 : ~size_t{0};
   for (size_t i = 0; i < count; i += 2) {
     const CellPair a = LoadPair(left_cells + i);
-    const CellPair b = LoadPair(right_cells + i);
+    const CellPair b = LoadPair(right_cells + (i & right_mask));
     const auto less = std::bit_cast<CellPair>(std::bit_cast<Pair>(a) < std::bit_cast<Pair>(b));
     const auto greater = std::bit_cast<CellPair>(std::bit_cast<Pair>(a) > std::bit_cast<Pair>(b));
     const CellPair result = (less & flip_if_less) ^ (greater & flip_if_greater) ^ if_equal;
@@ -115,7 +117,7 @@ Vector CompareNumbers(uint8_t outcomes, const Vector& left, const Vector& right)
   }
   for (size_t i = done; i < size; ++i) {
     results[i] = Cell::Null();
-    const std::partial_ordering order = left.Get(i) <=> right.Get(i);
+    const std::partial_ordering order = left.Get(i) <=> right.Get(right.size() < size ? 0 : i);
     if (order != std::partial_ordering::unordered) {
       // Outcome's bits are in the order less, equal, greater.
       results[i] = Cell::Integer((outcomes >> (int{order >= 0} + int{order > 0})) & 1);

@@ -11,6 +11,7 @@ namespace tracepivot {
 Vector Calculate(Op op, bool gives_real, const Vector& left, const Vector& right,
                  size_t argument_count);
 
+// A constant on the right need only have two values.
 Vector CompareNumbers(uint8_t outcomes, const Vector& left, const Vector& right);
 
 }  // namespace tracepivot

@@ -64,6 +64,7 @@ bool Matches(const Expr& expr, std::string_view text, std::string_view wanted) {
   if (expr.op == Op::kStartsWith) return text.starts_with(wanted);
   if (expr.op == Op::kMatches) return expr.regex->Matches(text);
   if (expr.op == Op::kContains) return Lower(text).contains(Lower(wanted));
+  TP_CHECK(expr.op == Op::kLike || expr.op == Op::kWithout);
   return MatchesPattern(Lower(text), Lower(wanted));
 }
 

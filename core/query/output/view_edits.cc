@@ -5,8 +5,8 @@
 
 #include "core/query/charts/chart_value.h"
 #include "core/query/output/run_values.h"
+#include "core/query/view/comparison_edits.h"
 #include "core/query/view/stack_transforms.h"
-#include "core/query/view/view_editor.h"
 
 namespace tracepivot {
 namespace {
@@ -117,13 +117,23 @@ void KeepNames(const ViewPlan& from, View& to) {
   }
 }
 
+// Whether `test` is the whole of a filter's `part`, or one of the conditions that `and` joins
+// there.
+bool Demands(std::string_view filter, const Syntax& part, std::string_view test) {
+  if (filter.substr(part.span.begin, part.span.end - part.span.begin) == test) return true;
+  return part.type == Syntax::Type::kOperator && part.text == "and" &&
+         std::ranges::any_of(part.arguments,
+                             [&](const Syntax& each) { return Demands(filter, each, test); });
+}
+
 }  // namespace
 
 std::string Narrowed(const std::string& filter, const std::string& test) {
   const Result<ParsedFormula> parsed = ParseFormula(filter);
   if (!parsed) return test;  // The view has been planned, so its filter can only be empty.
   const Syntax& root = parsed->root;
-  const std::string body = filter.substr(0, root.span.end);
+  std::string body = filter.substr(0, root.span.end);
+  if (Demands(filter, root, test)) return body;
   const bool is_loose = root.type == Syntax::Type::kOperator && root.text == "or" &&
                         root.span.end == root.arguments.back().span.end;
   return is_loose ? Concat("(", body, ") and ", test) : Concat(body, " and ", test);
@@ -168,8 +178,8 @@ Result<View> DrillDown(Pivot& pivot, uint32_t line, std::optional<uint32_t> colu
             .during = plan.view.during};
   view.lookups = plan.view.lookups;
   KeepNames(plan, view);
-  const std::string kept = TestOfKeptRows(plan.stack, plan.view.transforms);
-  if (plan.stack.expr && !kept.empty()) view.filter = Narrowed(view.filter, kept);
+  const std::string kept = TestOfKeptRows(plan);
+  if (!kept.empty()) view.filter = Narrowed(view.filter, kept);
   const auto cell = column ? plan.columns[*column].info.spread_index : std::nullopt;
   for (const Test& test : TestsOf(pivot, at.group, cell)) {
     std::string& narrowed = test.is_about_regions ? view.during->keep : view.filter;

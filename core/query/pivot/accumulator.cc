@@ -72,6 +72,13 @@ void CountRows(std::span<const AtomId> atoms, AtomId atom_count, RowCounts& coun
   for (const AtomId atom : atoms) ++by_atom[atom];
 }
 
+void Accumulator::MergeEach(const Expr& aggregate, const AtomId* atoms,
+                            std::span<const uint32_t> ends, double* out) {
+  for (uint32_t first = 0; const uint32_t end : ends) {
+    *out++ = Merge(aggregate, {atoms + std::exchange(first, end), atoms + end}).ToDouble();
+  }
+}
+
 bool SharesState(const Expr& a, const Expr& b) {
   const auto state_of = [](AggregateOp op) {
     return op == AggregateOp::kAvg ? AggregateOp::kSum : op;

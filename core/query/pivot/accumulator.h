@@ -33,6 +33,10 @@ class Accumulator {
   [[nodiscard]] virtual bool IsSettled() const { return false; }
   // `aggregate` may be any that SharesState() with the one that this was made for.
   [[nodiscard]] virtual Number Merge(const Expr& aggregate, std::span<const AtomId> atoms) = 0;
+  // Merges each of the lists that lie side by side in `atoms`, up to each of `ends`. Every list
+  // must have rows. Null is NaN.
+  virtual void MergeEach(const Expr& aggregate, const AtomId* atoms, std::span<const uint32_t> ends,
+                         double* out);
 };
 
 // Whether one accumulator serves both, as for a column's sum and average, or all its percentiles.

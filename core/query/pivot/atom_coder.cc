@@ -1,5 +1,9 @@
 #include "core/query/pivot/atom_coder.h"
 
+#include <algorithm>
+
+#include "core/storage/cell_memo.h"
+
 namespace tracepivot {
 namespace {
 
@@ -22,7 +26,9 @@ void AtomCoder::Code(size_t level, const Vector& values, std::span<uint32_t> ids
   const std::span cells(values.data(), values.size());
   if (level == 0) return values_[0].Code(cells, ids.data());
   inner_.resize(ids.size());
-  values_[level].Code(cells, inner_.data());
+  const bool are_alike = AreAlike(cells);
+  values_[level].Code(are_alike ? cells.first(1) : cells, inner_.data());
+  if (are_alike) std::ranges::fill(inner_, uint32_t{inner_.front()});
   pairs_[level].Code(ids, CountAt(level - 1), inner_.data(), values_[level].size());
 }
 

@@ -87,9 +87,14 @@ Steps AtomTable::FindRuns(size_t side) {
     co_await runs.FindInTable();
   }
   auto& some_atom = some_atom_of_run_.emplace_back(runs.size() + 1);
-  for (const Cell value : keys.values) {
+  run_of_atom_.reserve(size());
+  // The atoms of a run mostly lie together.
+  for (auto first = keys.values.begin(); first != keys.values.end();) {
+    const Cell value = *first;
+    const auto end = std::find_if(first, keys.values.end(), [=](Cell c) { return c != value; });
     some_atom[runs.RunOf(value)] = static_cast<AtomId>(run_of_atom_.size());
-    run_of_atom_.push_back(runs.RunOf(value));
+    run_of_atom_.resize(run_of_atom_.size() + (end - first), runs.RunOf(value));
+    first = end;
   }
   co_return Status();
 }
@@ -104,9 +109,11 @@ std::vector<AtomId> AtomTable::AllInOrder() const {
   std::vector<AtomId> atoms(size());
   std::iota(atoms.begin(), atoms.end(), 0);
   for (size_t side = 0; side < sides_.size(); ++side) {
-    const auto own =
-        std::span(atoms).subspan(side == 0 ? 0 : main_count_, finest_[side]->atom_count());
-    if (!runs_.empty()) SortBy(own, runs_[side].size(), [this](AtomId a) { return RunOf(a); });
+    const AtomId first = side == 0 ? 0 : main_count_;
+    const auto own = std::span(atoms).subspan(first, finest_[side]->atom_count());
+    if (!runs_.empty() && !std::ranges::is_sorted(runs_of_atoms().subspan(first, own.size()))) {
+      SortBy(own, runs_[side].size(), [this](AtomId a) { return RunOf(a); });
+    }
     if (spread_) SortBy(own, spread_->size(), [this](AtomId a) { return spread_->ColumnOf(a); });
   }
   return atoms;
@@ -141,7 +148,8 @@ std::span<const AtomId> AtomTable::Renumber(std::span<const AtomId> atoms, size_
   if (!layers_ && side == Side::kMain) return atoms;
   CopyToScratch(atoms, scratch);
   if (side == Side::kBaseline) {
-    for (AtomId& atom : scratch) atom -= main_count_;
+    const AtomId first = main_count_;  // A copy, which no store can change, lets it use vectors.
+    for (AtomId& atom : scratch) atom -= first;
   }
   if (!layers_) return scratch;
 

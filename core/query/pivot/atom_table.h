@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/query/pivot/spread.h"
@@ -55,6 +56,18 @@ class AtomTable {
     return IsInBaseline(atom) ? finest_.back()->rows_in(atom - main_count_)
                               : finest_.front()->rows_in(atom);
   }
+  // How many rows a list has on the main side, and whether it has any in the baseline.
+  [[nodiscard]] std::pair<uint32_t, bool> Count(std::span<const AtomId> atoms) const {
+    const Grouping& main = *finest_.front();
+    uint32_t count = 0;
+    for (const AtomId atom : atoms) {
+      // Only without keys can an atom have no rows, and then it is its side's only one.
+      if (IsInBaseline(atom)) return {count, rows_in(atom) > 0};
+      count += main.rows_in(atom);
+    }
+    return {count, false};
+  }
+  [[nodiscard]] std::span<const uint32_t> runs_of_atoms() const { return run_of_atom_; }
   [[nodiscard]] uint32_t RunOf(AtomId atom) const { return run_of_atom_[atom]; }
 
   // Those of a list that are on the side, and in the part's column and run. These two return a span

@@ -16,6 +16,12 @@ std::unexpected<Error> TooManyMemberships() {
               "filter the rows.");
 }
 
+// Writes each atom to the next place of its child.
+[[gnu::noinline]] void Deal(std::span<const AtomId> atoms, const uint32_t* children,
+                            uint32_t* next_places, AtomId* out) {
+  for (const AtomId atom : atoms) out[next_places[*children++]++] = atom;
+}
+
 }  // namespace
 
 GroupTree::GroupTree(std::unique_ptr<AtomTable> table, Tuning tuning)
@@ -104,28 +110,41 @@ Steps GroupTree::ListAll(std::vector<NodeId>& out) {
   co_return Status();
 }
 
-std::vector<Cell> GroupTree::ListMembers(NodeId parent, int level, uint32_t step,
-                                         std::vector<Member>& members) const {
+GroupTree::Division GroupTree::DivideByValue(const Node& node, int level) const {
+  const KeyLevel& keys = *levels_[level];
+  const std::span<const AtomId> atoms = ListOf(node);
+  // The group's atoms agree on all the other keys, so they must differ in this one.
+  const bool are_distinct = level + 1 == level_count() && sides().size() == 1 &&
+                            table_->has_only_group_keys() && node.frame == kRootNode;
+  Division division{.children = std::vector<uint32_t>(atoms.size())};
+  std::vector<Cell> values(are_distinct ? atoms.size() : std::min(atoms.size(), kBatchSize));
+  ValueCoder coder(node.atom_count);
+  for (size_t first = 0; first < atoms.size(); first += values.size()) {
+    const size_t count = std::min(values.size(), atoms.size() - first);
+    keys.Read(atoms.subspan(first, count), values.data());
+    if (!are_distinct) coder.Code({values.data(), count}, &division.children[first]);
+  }
+  if (are_distinct) std::iota(division.children.begin(), division.children.end(), 0);
+  division.labels = are_distinct ? std::move(values) : coder.TakeValues();
+  return division;
+}
+
+GroupTree::Division GroupTree::DivideByFrame(const Node& node, int level, uint32_t step) const {
   const KeyLevel& keys = *levels_[level];
   const auto [tree, order] = keys.meaning().hierarchy;
-  const Node& node = nodes_[parent];
-  // The parent's atoms agree on all the other keys, so they must differ in this one.
-  const bool are_distinct = level + 1 == level_count() && sides().size() == 1 &&
-                            table_->has_only_group_keys() && node.frame == kRootNode &&
-                            !keys.is_path();
-  std::vector<Cell> labels;
+  Division division;
   KeyIndex children;
   const auto add = [&](AtomId atom, Cell label) {
-    const uint32_t child =
-        are_distinct ? static_cast<uint32_t>(labels.size()) : children.Insert(label.integer());
-    if (child == labels.size()) labels.push_back(label);
-    members.push_back({atom, child});
+    const uint32_t child = children.Insert(label.integer());
+    if (child == division.labels.size()) division.labels.push_back(label);
+    division.atoms.push_back(atom);
+    division.children.push_back(child);
   };
-  members.reserve(node.atom_count);
-  if (are_distinct) labels.reserve(node.atom_count);
+  division.atoms.reserve(node.atom_count);
+  division.children.reserve(node.atom_count);
   for (const AtomId atom : ListOf(node)) {
     const Cell value = keys.value(atom);
-    if (!keys.is_path() || value.is_null()) {
+    if (value.is_null()) {
       add(atom, value);
     } else if (order == PathOrder::kFlat) {
       for (PathId path = keys.LastNewFrame(value.code()); path != PathTree::kRoot;
@@ -137,26 +156,27 @@ std::vector<Cell> GroupTree::ListMembers(NodeId parent, int level, uint32_t step
       add(atom, Cell::Integer(tree->label(tree->Ancestor(value.code(), wanted))));
     }
   }
-  return labels;
+  return division;
 }
 
 Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
   const KeyLevel& keys = *levels_[level];
   if (!keys.nests() && keys.membership_count() > kMaxListedAtoms) return TooManyMemberships();
-  std::vector<Member> members;
-  const std::vector<Cell> labels = ListMembers(parent, level, step, members);
   const Node above = nodes_[parent];
-  std::vector<uint32_t> ends(labels.size());
-  for (const Member& member : members) ++ends[member.child];
+  const auto [labels, children, listed] =
+      keys.is_path() ? DivideByFrame(above, level, step) : DivideByValue(above, level);
+  std::vector<uint32_t> ends;
+  tracepivot::CountRows(children, static_cast<AtomId>(labels.size()), ends);
   std::vector<uint32_t> starts(labels.size(), above.first_atom);
 
   // An only child with all its parent's atoms shares the parent's list.
-  if (labels.size() > 1 || members.size() != above.atom_count) {
-    if (atoms_.size() + members.size() > kMaxListedAtoms) return TooManyMemberships();
+  if (labels.size() > 1 || children.size() != above.atom_count) {
+    if (atoms_.size() + children.size() > kMaxListedAtoms) return TooManyMemberships();
     std::exclusive_scan(ends.begin(), ends.end(), starts.begin(), atoms_.size());
-    atoms_.resize(atoms_.size() + members.size());
+    atoms_.resize(atoms_.size() + children.size());
     ends = starts;
-    for (const Member& member : members) atoms_[ends[member.child]++] = member.atom;
+    Deal(keys.is_path() ? std::span(listed) : ListOf(above), children.data(), ends.data(),
+         atoms_.data());
   } else if (!ends.empty()) {
     ends[0] += above.first_atom;
   }
@@ -184,16 +204,12 @@ Status GroupTree::AddChildren(NodeId parent, int level, uint32_t step) {
 
 void GroupTree::Summarize(Node& node) const {
   const bool nests = node.level >= 0 && levels_[node.level]->nests() && !node.key.is_null();
-  for (const AtomId atom : ListOf(node)) {
-    if (!table_->IsInBaseline(atom)) {
-      node.row_count += table_->rows_in(atom);
-    } else {
-      // Without keys there is one atom, even if it has no rows.
-      node.in_baseline = node.in_baseline || table_->rows_in(atom) > 0;
-    }
-    node.has_frames = node.has_frames || (nests && !EndsAt(atom, node));
-  }
-  if (table_->has_region_keys()) node.row_count = CountRows(node, {});
+  const std::span<const AtomId> atoms = ListOf(node);
+  const auto [row_count, in_baseline] = table_->Count(atoms);
+  node.row_count = table_->has_region_keys() ? CountRows(node, {}) : row_count;
+  node.in_baseline = in_baseline;
+  node.has_frames =
+      nests && !std::ranges::all_of(atoms, [&](AtomId atom) { return EndsAt(atom, node); });
 }
 
 uint32_t GroupTree::CountRows(const Node& node, Part part) const {

@@ -113,9 +113,11 @@ class GroupTree final : public GroupSource {
   [[nodiscard]] int64_t RangeLength(Side side, NodeId group, Part part) const override;
 
  private:
-  struct Member {
-    AtomId atom;
-    uint32_t child;
+  // How a group's atoms go to its children. By a flat list of frames, an atom goes to several.
+  struct Division {
+    std::vector<Cell> labels;        // By child.
+    std::vector<uint32_t> children;  // For each of `atoms`.
+    std::vector<AtomId> atoms;       // By a value it is empty, and means the group's own list.
   };
   struct Remembered {
     std::weak_ptr<const Expr> aggregate;
@@ -142,9 +144,8 @@ class GroupTree final : public GroupSource {
   [[nodiscard]] uint32_t CountRows(const Node& node, Part part) const;
   // `step` is how many of the level's frames lie above the children.
   Status AddChildren(NodeId parent, int level, uint32_t step);
-  // Returns the label of each child.
-  std::vector<Cell> ListMembers(NodeId parent, int level, uint32_t step,
-                                std::vector<Member>& members) const;
+  [[nodiscard]] Division DivideByValue(const Node& node, int level) const;
+  [[nodiscard]] Division DivideByFrame(const Node& node, int level, uint32_t step) const;
   void Summarize(Node& node) const;
   [[nodiscard]] uint32_t StepOf(const Node& frame) const;
   [[nodiscard]] bool EndsAt(AtomId atom, const Node& frame) const;

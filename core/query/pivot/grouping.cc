@@ -95,6 +95,14 @@ std::vector<AtomId> Grouping::AtomsOf(RowBatch rows, uint32_t region_class) cons
   return atoms;
 }
 
+std::vector<uint32_t> Grouping::LookUp(std::span<const uint32_t> by_atom, RowBatch rows,
+                                       uint32_t region_class) const {
+  std::vector<uint32_t> found = AtomsOf(rows, region_class);
+#pragma unroll 4
+  for (uint32_t& atom : found) atom = by_atom[atom];
+  return found;
+}
+
 std::vector<AtomId> Grouping::AtomsHolding(const Grouping& finer,
                                            std::span<const uint32_t> classes) const {
   std::vector<AtomId> atoms(finer.atom_count());

@@ -56,6 +56,9 @@ class Grouping {
   [[nodiscard]] RowContext ContextFor(const Stretch& stretch) const;
   // For any of a class's rows.
   [[nodiscard]] std::vector<AtomId> AtomsOf(RowBatch rows, uint32_t region_class = 0) const;
+  // What `by_atom` has for the atom of each.
+  [[nodiscard]] std::vector<uint32_t> LookUp(std::span<const uint32_t> by_atom, RowBatch rows,
+                                             uint32_t region_class) const;
   // For each atom of a grouping by the same keys, the atom here that holds its rows. Each of its
   // classes must lie within one of ours, which `classes` gives.
   [[nodiscard]] std::vector<AtomId> AtomsHolding(const Grouping& finer,

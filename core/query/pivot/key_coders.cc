@@ -1,8 +1,12 @@
 #include "core/query/pivot/key_coders.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
+
+#include "core/query/pivot/for_each_where.h"
+#include "core/storage/row_batch.h"
 
 namespace tracepivot {
 namespace {
@@ -29,13 +33,15 @@ uint64_t SlotOf(Cell value) { return std::rotl(static_cast<uint64_t>(value.integ
   return i;
 }
 
-[[gnu::noinline]] size_t CodeKnownPairs(std::span<uint32_t> outer, const uint32_t* inner, size_t i,
-                                        const uint32_t* direct, size_t stride) {
+[[gnu::noinline]] size_t CodeKnownPairs(const uint32_t* lines, const uint32_t* places,
+                                        const uint32_t* direct, size_t line_length,
+                                        std::span<uint32_t> ids) {
+  size_t i = 0;
 #pragma unroll 4
-  for (; i < outer.size(); ++i) {
-    const uint32_t id = direct[(outer[i] * stride) + inner[i]];
+  for (; i < ids.size(); ++i) {
+    const uint32_t id = direct[(lines[i] * line_length) + places[i]];
     if (id == kUnknown) break;
-    outer[i] = id;
+    ids[i] = id;
   }
   return i;
 }
@@ -96,21 +102,70 @@ uint32_t ValueCoder::CodeSlowly(Cell value) {
 
 void PairCoder::Code(std::span<uint32_t> outer, uint32_t outer_count, const uint32_t* inner,
                      uint32_t inner_count) {
-  if (inner_count > stride_) {
-    stride_ = std::bit_ceil(inner_count);
+  if (use_array_) Fit(outer_count, inner_count);
+  if (!use_array_) return CodeInTable(outer, inner);
+  const size_t known = CodeKnownPairs(has_lines_by_outer_ ? outer.data() : inner,
+                                      has_lines_by_outer_ ? inner : outer.data(), direct_.data(),
+                                      line_length_, outer);
+  if (known == outer.size()) return;
+  if (pairs_.size() < size_ + outer.size()) pairs_.resize(size_ + outer.size());
+  CodeInArray(outer.subspan(known), inner + known);
+}
+
+void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
+  const bool outgrown = (has_lines_by_outer_ ? inner_count : outer_count) > line_length_;
+  if (outgrown) {
+    has_lines_by_outer_ = outer_count < inner_count;
+    const uint32_t longer = std::max(outer_count, inner_count);
+    line_length_ = longer + (longer / 2);
     direct_.clear();
   }
-  if (!use_array_ || uint64_t{outer_count} * stride_ > kMaxPairArray) {
-    for (size_t i = 0; i < outer.size(); ++i) {
-      outer[i] = index_.Insert(KeyIndex::Pair(outer[i], inner[i]));
-    }
+  const uint64_t size = uint64_t{has_lines_by_outer_ ? outer_count : inner_count} * line_length_;
+  if (size > kMaxPairArray) {
+    direct_ = std::vector<uint32_t>();
+    for (uint32_t id = 0; id < size_; ++id) index_.Insert(KeyIndex::Pair(outer(id), inner(id)));
+    pairs_ = std::vector<Pair>();
+    use_array_ = false;
     return;
   }
-  direct_.resize(size_t{outer_count} * stride_, kUnknown);
-  for (size_t i = 0;
-       (i = CodeKnownPairs(outer, inner, i, direct_.data(), stride_)) < outer.size();) {
-    direct_[(outer[i] * stride_) + inner[i]] = index_.Insert(KeyIndex::Pair(outer[i], inner[i]));
+  direct_.resize(static_cast<size_t>(size), kUnknown);
+  for (uint32_t id = 0; outgrown && id < size_; ++id) {
+    const auto [line, place] = has_lines_by_outer_ ? pairs_[id] : Pair{inner(id), outer(id)};
+    direct_[(line * line_length_) + place] = id;
   }
+}
+
+[[gnu::noinline]] void PairCoder::CodeInArray(std::span<uint32_t> outer, const uint32_t* inner) {
+  const uint32_t* const lines = has_lines_by_outer_ ? outer.data() : inner;
+  const uint32_t* const places = has_lines_by_outer_ ? inner : outer.data();
+  const uint32_t line_length = line_length_;
+  uint32_t* const direct = direct_.data();
+  Pair* const pairs = pairs_.data();
+  uint32_t count = size_;
+  const auto slot_of = [=](size_t i) { return direct + (lines[i] * line_length) + places[i]; };
+  std::array<uint32_t, kBatchSize> ids;  // NOLINT(*-member-init)
+  for (size_t first = 0; first < outer.size(); first += ids.size()) {
+    const size_t size = std::min(ids.size(), outer.size() - first);
+    ForEachWhere(
+        size, [&](size_t i) { return (ids[i] = *slot_of(first + i)) == kUnknown; },
+        [&](size_t i) {
+          uint32_t* const slot = slot_of(first + i);
+          if (*slot == kUnknown) {
+            pairs[count] = {outer[first + i], inner[first + i]};
+            *slot = count++;
+          }
+          ids[i] = *slot;
+        });
+    std::copy_n(ids.data(), size, &outer[first]);
+  }
+  size_ = count;
+}
+
+[[gnu::noinline]] void PairCoder::CodeInTable(std::span<uint32_t> outer, const uint32_t* inner) {
+  for (size_t i = 0; i < outer.size(); ++i) {
+    outer[i] = index_.Insert(KeyIndex::Pair(outer[i], inner[i]));
+  }
+  size_ = index_.size();
 }
 
 }  // namespace tracepivot

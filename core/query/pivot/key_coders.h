@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/storage/cell.h"
@@ -22,6 +23,8 @@ class ValueCoder {
 
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
   [[nodiscard]] Cell value(uint32_t id) const { return values_[id]; }
+  // By id. The coder is of no use afterwards.
+  std::vector<Cell> TakeValues() { return std::move(values_); }
 
  private:
   // Returns false, for good, once a value is not its own id.
@@ -45,16 +48,33 @@ class PairCoder {
   void Code(std::span<uint32_t> outer, uint32_t outer_count, const uint32_t* inner,
             uint32_t inner_count);
 
-  [[nodiscard]] uint32_t size() const { return index_.size(); }
-  [[nodiscard]] uint32_t outer(uint32_t id) const {
-    return static_cast<uint32_t>(index_[id] >> 32);
-  }
-  [[nodiscard]] uint32_t inner(uint32_t id) const { return static_cast<uint32_t>(index_[id]); }
+  [[nodiscard]] uint32_t size() const { return size_; }
+  [[nodiscard]] uint32_t outer(uint32_t id) const { return PairOf(id).outer; }
+  [[nodiscard]] uint32_t inner(uint32_t id) const { return PairOf(id).inner; }
 
  private:
+  struct Pair {
+    uint32_t outer;
+    uint32_t inner;
+  };
+
+  [[nodiscard]] Pair PairOf(uint32_t id) const {
+    if (use_array_) return pairs_[id];
+    return {static_cast<uint32_t>(index_[id] >> 32), static_cast<uint32_t>(index_[id])};
+  }
+  // Makes the array hold all pairs below these counts, or gives it up for the hash table.
+  void Fit(uint32_t outer_count, uint32_t inner_count);
+  void CodeInArray(std::span<uint32_t> outer, const uint32_t* inner);
+  void CodeInTable(std::span<uint32_t> outer, const uint32_t* inner);
+
   bool use_array_;
-  uint32_t stride_ = 1;
+  uint32_t size_ = 0;
+  std::vector<Pair> pairs_;  // With the array: by id, and then room for a batch of new ones.
+  // The array has a line for each value of the key that has fewer, such as the run. Rows that lie
+  // together mostly share that value, and so stay in one line, which stays in the cache.
   std::vector<uint32_t> direct_;
+  bool has_lines_by_outer_ = true;
+  uint32_t line_length_ = 0;
   KeyIndex index_;
 };
 

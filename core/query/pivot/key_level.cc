@@ -1,6 +1,9 @@
 #include "core/query/pivot/key_level.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "core/storage/cell_memo.h"
 
 namespace tracepivot {
 
@@ -18,6 +21,12 @@ KeyLevel::KeyLevel(std::span<const AtomKeys* const> sides) : meaning_(sides.fron
     const PathTree& tree = *meaning_.hierarchy.tree;
     membership_count_ += (nests() ? tree.depth(path.code()) : frame_counts[path.code()]) - 1;
   }
+}
+
+void KeyLevel::Read(std::span<const AtomId> atoms, Cell* out) const {
+  const Cell* values = values_.data();
+#pragma unroll 4
+  for (const AtomId atom : atoms) *out++ = values[atom];
 }
 
 std::vector<uint32_t> KeyLevel::FindNewFrames() {
@@ -59,23 +68,29 @@ void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
     meaning_ = {kTextType, &texts_};
   }
 
+  values_.reserve(sides.front()->values.size() + sides.back()->values.size());
   for (const AtomKeys* side : sides) {
     if (is_path()) {
       AddPaths(*side);
       continue;
     }
-    KeyIndex known;  // With many runs or columns, each value is in many atoms.
-    std::vector<Code> codes;
-    for (Cell cell : side->values) {
-      const Number value(cell, side->meaning.type.is_real);
-      if (meaning_.type.is_real) {
-        cell = Cell::Real(value.ToDouble());
-      } else if (meaning_.type == kTextType && !cell.is_null()) {
-        const uint32_t id = known.Insert(cell.integer());
-        if (id == codes.size()) codes.push_back(texts_.Intern(RawText(value, side->meaning)));
-        cell = Cell::Integer(codes[id]);
+    values_.insert(values_.end(), side->values.begin(), side->values.end());
+    const std::span<Cell> added = std::span(values_).last(side->values.size());
+    const bool is_real = side->meaning.type.is_real;
+    if (meaning_.type == kTextType) {
+      const auto recode = [&](Cell cell) {
+        if (cell.is_null()) return cell;
+        return Cell::Integer(texts_.Intern(RawText({cell, is_real}, side->meaning)));
+      };
+      // With many runs or columns, each value is in many atoms. A memo suits codes, which are
+      // dense.
+      if (side->meaning.type == kTextType || side->meaning.type == kPathType) {
+        CellMemo().Map(added, recode);
+      } else {
+        std::ranges::transform(added, added.begin(), recode);
       }
-      values_.push_back(cell);
+    } else if (meaning_.type.is_real && !is_real) {
+      for (Cell& cell : added) cell = Cell::Real(Number(cell, false).ToDouble());
     }
   }
 }

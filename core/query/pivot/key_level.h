@@ -20,6 +20,7 @@ class KeyLevel {
 
   [[nodiscard]] const Meaning& meaning() const { return meaning_; }
   [[nodiscard]] Cell value(AtomId atom) const { return values_[atom]; }
+  void Read(std::span<const AtomId> atoms, Cell* out) const;
 
   [[nodiscard]] bool is_path() const { return meaning_.type == kPathType; }
   // Whether groups of this level can have groups of the same level beneath them.

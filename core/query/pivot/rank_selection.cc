@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/sort_in_steps.h"
+#include "core/query/pivot/for_each_where.h"
 
 namespace tracepivot {
 namespace {
@@ -50,15 +51,13 @@ template <typename Value>
                                       size_t& below_count) {
   const auto low = static_cast<uint64_t>(bounds.low);
   const uint64_t width = static_cast<uint64_t>(bounds.high) - low;
-  size_t below = 0;
-  // Every value is written and only some are kept, so there is no branch to mispredict.
-#pragma unroll 4
-  for (const int64_t value : values) {
-    *out = value;
-    out += static_cast<uint64_t>(value) - low <= width ? 1 : 0;
-    below += value < bounds.low ? 1 : 0;
-  }
-  below_count += below;
+  uint64_t below = 0;  // As wide as the values, which suits vectors.
+#pragma clang loop interleave_count(4)
+  for (const int64_t value : values) below += value < bounds.low ? 1 : 0;
+  ForEachWhere(
+      values.size(), [=](size_t i) { return static_cast<uint64_t>(values[i]) - low <= width; },
+      [&](size_t i) { *out++ = values[i]; });
+  below_count += static_cast<size_t>(below);
   return out;
 }
 

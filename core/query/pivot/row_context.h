@@ -19,6 +19,7 @@ struct RowContext {
   uint32_t region_class = 0;
   // If set, the rows are read in ascending order, and the regions cut only these.
   std::optional<std::span<const RowId>> cut_rows;
+  const int64_t* cut_lengths = nullptr;  // With regions, how much of each of those they hold.
 
   bool operator==(const RowContext& other) const {
     return read.range == other.read.range && range_length == other.range_length &&

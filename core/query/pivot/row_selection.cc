@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/query/regions/region_clipper.h"
+#include "core/query/regions/meeting_rows.h"
 #include "core/query/regions/regions.h"
 
 namespace tracepivot {
@@ -90,11 +90,7 @@ RowBatch RowSelection::SelectInRange(RowBatch batch, TimeRange range, RowId* roo
 }
 
 RowBatch RowSelection::SelectInRegions(RowBatch batch, RowId* room) {
-  const size_t known = cut_rows_.size();
-  cut_rows_.resize(known + batch.size());
-  const auto [count, cut_count] = SelectMeeting(
-      context_, batch[0], static_cast<uint32_t>(batch.size()), room, &cut_rows_[known]);
-  cut_rows_.resize(known + cut_count);
+  const size_t count = SelectMeeting(context_, batch, room, cut_rows_, cut_lengths_);
   return count == batch.size() ? batch : RowBatch(std::span(room, count));
 }
 
@@ -118,6 +114,7 @@ RowContext RowSelection::ContextFor(RowBatch rows) const {
   if (cut.empty()) return {{}, context_.range_length};
   RowContext context = context_;
   context.cut_rows = cut;
+  if (regions_) context.cut_lengths = cut_lengths_.data() + (cut.data() - cut_rows_.data());
   return context;
 }
 

@@ -66,7 +66,8 @@ class RowSelection {
   RowContext context_;
   std::optional<RowSet> set_;  // None if every row passes.
   mutable std::vector<RowId> list_;
-  std::vector<RowId> cut_rows_;  // Those that lie only partly in the view's time.
+  std::vector<RowId> cut_rows_;       // Those that lie only partly in the view's time.
+  std::vector<int64_t> cut_lengths_;  // With regions: of each of those, that part.
 };
 
 }  // namespace tracepivot

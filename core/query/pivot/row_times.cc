@@ -6,6 +6,26 @@
 
 namespace tracepivot {
 
+[[gnu::noinline]] uint32_t RowTimes::OutsideOf(TimeRange range, size_t first) const {
+  if (const size_t left = starts_.size() - first; left < kBlock) return (1U << left) - 1;
+  const Cell* starts = starts_.data() + first;
+  const Cell* durations = durations_.data() + first;
+  const int64_t earliest = std::max(range.start, -INT64_MAX);  // Null is before it.
+  const int64_t end = range.end;
+  IntegerPair bits{};
+#pragma unroll
+  for (uint32_t i = kBlock; i > 0; i -= 2) {
+    const CellPair pair = LoadPair(starts + i - 2);
+    const auto start = std::bit_cast<IntegerPair>(pair);
+    // A difference that wraps is negative, which only makes the row count as outside.
+    const auto room = std::bit_cast<IntegerPair>(static_cast<uint64_t>(end) - pair);
+    const auto duration = std::bit_cast<IntegerPair>(LoadPair(durations + i - 2));
+    // All ones is -1, so subtracting it sets the lowest bit.
+    bits = (bits << 2) - ((start < earliest) | (start >= end) | (duration > room));
+  }
+  return static_cast<uint32_t>(bits[0] | (bits[1] << 1));
+}
+
 Vector ReadRole(const ProjectionPtr& role, RowBatch rows) {
   if (!role) return {rows.size(), false};
   Vector values = Vector::Unfilled(rows.size(), false);
@@ -18,18 +38,12 @@ RowTimes::RowTimes(const Table& table, RowBatch rows)
       durations_(ReadRole(table.roles().duration, rows)) {}
 
 bool RowTimes::AreAllWhollyIn(TimeRange range) const {
-  const size_t size = starts_.size();
-  if (size % 2 == 1 && !IsWhollyIn(size - 1, range)) return false;
-  const int64_t earliest = std::max(range.start, -INT64_MAX);
-  IntegerPair outside{};
-  for (size_t i = 0; i + 1 < size; i += 2) {
-    const CellPair bits = LoadPair(starts_.data() + i);
-    const auto starts = std::bit_cast<IntegerPair>(bits);
-    const auto room = std::bit_cast<IntegerPair>(static_cast<uint64_t>(range.end) - bits);
-    const auto durations = std::bit_cast<IntegerPair>(LoadPair(durations_.data() + i));
-    outside |= (starts < earliest) | (starts >= range.end) | (durations > room);
+  size_t i = 0;
+  for (; i + kBlock <= starts_.size(); i += kBlock) {
+    if (OutsideOf(range, i) != 0) return false;
   }
-  return (outside[0] | outside[1]) == 0;
+  while (i < starts_.size() && IsWhollyIn(i, range)) ++i;
+  return i == starts_.size();
 }
 
 }  // namespace tracepivot

@@ -38,6 +38,11 @@ class RowTimes {
             int{std::max<int64_t>(durations_[index].integer(), 0) <= room}) != 0;
   }
   [[nodiscard]] bool AreAllWhollyIn(TimeRange range) const;
+  // Tables are roughly in order of time, so most rows of a block lie in one region or bucket. This
+  // has a bit for each row of the block from `first` on, which is 0 only if it is wholly in there.
+  // A last block that is not full has all its rows' bits set.
+  [[nodiscard]] uint32_t OutsideOf(TimeRange range, size_t first) const;
+  static constexpr uint32_t kBlock = 32;
 
  private:
   Vector starts_;

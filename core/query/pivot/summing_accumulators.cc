@@ -105,6 +105,22 @@ class IntegerSums final : public Accumulator {
     return divisor_ ? total / *divisor_ : total;
   }
 
+  void MergeEach(const Expr& aggregate, const AtomId* atoms, std::span<const uint32_t> ends,
+                 double* out) override {
+    if (aggregate.aggregate != AggregateOp::kSum || !wraps_.empty()) {
+      return Accumulator::MergeEach(aggregate, atoms, ends, out);
+    }
+    // No batch had a null or could wrap, so the sums tell all.
+    const int64_t* sums = sums_.data();
+    const double divisor = divisor_.value_or(1);
+    for (uint32_t next = 0; const uint32_t end : ends) {
+      int64_t sum = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (; next < end; ++next) sum += sums[atoms[next]];
+      *out++ = static_cast<double>(sum) / divisor;
+    }
+  }
+
  private:
   // Divided into so many parts, and rounded.
   template <typename Integer>

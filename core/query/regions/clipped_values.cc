@@ -7,6 +7,7 @@
 #include "core/query/regions/region_clipper.h"
 #include "core/query/regions/region_finder.h"
 #include "core/table/length_projection.h"
+#include "core/table/markers.h"
 
 namespace tracepivot {
 namespace {
@@ -20,6 +21,10 @@ struct Subset {
   void Add(RowId row, uint32_t place) {
     rows.push_back(row);
     places.push_back(place);
+  }
+  void Truncate(size_t count) {
+    rows.resize(count);
+    places.resize(count);
   }
 };
 
@@ -63,15 +68,15 @@ class PieceReader {
   std::array<TimeRange, kCapacity> pieces_;
 };
 
-// For ascending rows, of which the regions are known to cut these and to hold the others.
-[[gnu::noinline]] Subset FindListed(std::span<const RowId> cut_rows, RowBatch rows) {
+// Calls `visit(place in cut_rows, place in rows)` for each row that is in both. Both ascend.
+template <typename Visit>
+void ForEachListed(std::span<const RowId> cut_rows, RowBatch rows, Visit visit) {
   const auto last = static_cast<uint32_t>(rows.size() - 1);
-  const std::span wanted(std::ranges::lower_bound(cut_rows, rows[0]),
-                         std::ranges::upper_bound(cut_rows, rows[last]));
-  Subset cut{std::vector<RowId>(wanted.size()), std::vector<uint32_t>(wanted.size())};
-  size_t count = 0;
+  const RowId last_row = rows[last];
   uint32_t place = 0;
-  for (const RowId row : wanted) {
+  for (auto cut = std::ranges::lower_bound(cut_rows, rows[0]);
+       cut != cut_rows.end() && *cut <= last_row; ++cut) {
+    const RowId row = *cut;
     // The row is this far on if none between them was left out, and otherwise nearer.
     const uint32_t furthest = place + std::min(row - std::min(rows[place], row), last - place);
     if (rows[furthest] == row) {
@@ -79,14 +84,55 @@ class PieceReader {
     } else {
       const auto nearer = std::views::iota(place, furthest + 1);
       place = *std::ranges::partition_point(nearer, [&](uint32_t at) { return rows[at] < row; });
+      if (rows[place] != row) continue;
     }
-    cut.rows[count] = row;
-    cut.places[count] = place;
-    count += rows[place] == row ? 1 : 0;
+    visit(static_cast<size_t>(cut - cut_rows.begin()), place);
   }
-  cut.rows.resize(count);
-  cut.places.resize(count);
+}
+
+// For ascending rows, of which the regions are known to cut these and to hold the others. If there
+// is room for `lengths`, it gets how much of each they hold.
+[[gnu::noinline]] Subset FindListed(const RowContext& context, RowBatch rows, int64_t* lengths) {
+  const std::span<const RowId> cut_rows = *context.cut_rows;
+  const size_t most = std::min(cut_rows.size(), rows.size());
+  Subset cut{std::vector<RowId>(most), std::vector<uint32_t>(most)};
+  RowId* const found_rows = cut.rows.data();
+  uint32_t* const places = cut.places.data();
+  size_t count = 0;
+  ForEachListed(cut_rows, rows, [&](size_t listed, uint32_t place) {
+    if (lengths != nullptr) lengths[count] = context.cut_lengths[listed];
+    found_rows[count] = cut_rows[listed];
+    places[count++] = place;
+  });
+  cut.Truncate(count);
   return cut;
+}
+
+// A length that is its row's whole duration, as the self time of a slice without children is, has
+// been measured already. Returns the other rows that are cut.
+[[gnu::noinline]] Subset CopyWholeLengths(const RowContext& context, RowBatch rows, Cell* out) {
+  std::vector<int64_t> lengths(std::min(context.cut_rows->size(), rows.size()));
+  Subset cut = FindListed(context, rows, lengths.data());
+  if (cut.size() == 0) return cut;
+  const Vector durations = ReadRole(context.regions->table().roles().duration, RowBatch(cut.rows));
+  size_t left = 0;
+  for (size_t i = 0; i < cut.size(); ++i) {
+    const uint32_t place = cut.places[i];
+    const bool is_whole = out[place] == durations[i];
+    out[place] = is_whole ? Cell::Integer(lengths[i]) : out[place];
+    cut.rows[left] = cut.rows[i];
+    cut.places[left] = place;
+    left += is_whole ? 0 : 1;
+  }
+  cut.Truncate(left);
+  return cut;
+}
+
+[[gnu::noinline]] void CopyCutLengths(const RowContext& context, RowBatch rows, Cell* out) {
+  const int64_t* lengths = context.cut_lengths;
+  ForEachListed(*context.cut_rows, rows, [=](size_t listed, uint32_t place) {
+    out[place] = Cell::Integer(lengths[listed]);
+  });
 }
 
 // Rows that meet no region become null.
@@ -164,8 +210,19 @@ void ReadClipped(const Projection& projection, const RowContext& context, RowBat
   }
   projection.Read({}, rows, out);
   if (rows.size() == 0) return;
-  Subset cut = context.cut_rows ? FindListed(*context.cut_rows, rows) : FindCut(context, rows, out);
+  const TableRoles& roles = context.regions->table().roles();
+  if (context.cut_rows && IsClipped(projection, roles.start, roles.duration)) {
+    return CopyCutLengths(context, rows, out);
+  }
   const auto* lengths = dynamic_cast<const LengthProjection*>(&projection);
+  Subset cut;
+  if (!context.cut_rows) {
+    cut = FindCut(context, rows, out);
+  } else {
+    // Other clipped values may be of other times than the row's own.
+    const bool is_own_time = lengths != nullptr && !IsClipped(projection);
+    cut = is_own_time ? CopyWholeLengths(context, rows, out) : FindListed(context, rows, nullptr);
+  }
   if (lengths != nullptr && cut.size() > 0) cut = MeasureStretches(*lengths, context, cut, out);
   if (cut.size() > 0) ReadPieces(projection, context, cut, out);
 }

@@ -40,21 +40,22 @@ class IntervalSet {
     return found;
   }
 
+  // From the end of the interval before this one, or from the beginning of time.
+  [[nodiscard]] TimeRange GapBefore(const Interval* next) const {
+    return {next->start == origin_ ? INT64_MIN : next[-1].end, next->start};
+  }
+
   [[nodiscard, gnu::always_inline]] int64_t LengthWithin(TimeRange range) const {
-    if (range.end <= range.start) return 0;
-    const Interval* first = FirstEndingAfter(range.start);
-    const auto skipped = static_cast<uint64_t>(std::max(range.start, first->start));
-    const uint64_t length = range.end <= first->end
-                                ? static_cast<uint64_t>(std::max(range.end, first->start)) - skipped
-                                : LengthBefore(range.end) - first->length_before -
-                                      (skipped - static_cast<uint64_t>(first->start));
+    // Short cuts for a range within one interval would cost more than they save, in mispredictions.
+    const uint64_t length =
+        LengthBefore(std::max(range.end, range.start)) - LengthBefore(range.start);
     return static_cast<int64_t>(std::min<uint64_t>(length, INT64_MAX));
   }
 
  private:
   friend class IntervalSets;
 
-  [[nodiscard]] uint64_t LengthBefore(int64_t time) const {
+  [[nodiscard, gnu::always_inline]] uint64_t LengthBefore(int64_t time) const {
     const Interval* next = FirstEndingAfter(std::min(time, INT64_MAX - 1));
     const auto reached = static_cast<uint64_t>(std::max(time, next->start));
     return next->length_before + reached - static_cast<uint64_t>(next->start);

@@ -47,16 +47,6 @@ class RegionClipper {
   std::vector<const IntervalSet::Interval*> firsts_;
 };
 
-struct Meeting {
-  size_t count = 0;
-  size_t cut_count = 0;
-};
-
-// Of `count` rows from `first` on, lists those that meet a region in `meeting`. Those that lie only
-// partly in the regions are listed in `cut` as well.
-Meeting SelectMeeting(const RowContext& context, RowId first, uint32_t count, RowId* meeting,
-                      RowId* cut);
-
 // Reads a projection in any context. With regions, an amount that uses the range is added up over a
 // row's pieces. Any other such value is read once, from its first piece's start to its last's end.
 void ReadClipped(const Projection& projection, const RowContext& context, RowBatch rows, Cell* out);

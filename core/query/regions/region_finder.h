@@ -8,6 +8,16 @@
 
 namespace tracepivot {
 
+// An instant meets what the nanosecond that starts with it meets.
+inline int64_t LengthToMeet(Cell duration) { return std::max<int64_t>(duration.integer(), 1); }
+
+// A row's time within the range. It is empty, or ends before it starts, if there is none.
+inline TimeRange TimeToMeet(Cell start, int64_t length, TimeRange range) {
+  if (start.is_null()) return {};
+  return {std::max(start.integer(), range.start),
+          std::min(EndOf(start.integer(), length), range.end)};
+}
+
 // Finds the regions that the rows of a batch may meet, by their owners.
 class RegionFinder {
  public:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/query/pivot/group_tree.h"
+#include "core/query/runs/run_merger.h"
 
 namespace tracepivot {
 namespace {
@@ -16,27 +17,6 @@ constexpr uint32_t kMostSamples = 1 << 21;
 
 bool IsEmptyCell(const GroupTree& tree, NodeId group, Part part) {
   return part.column != kWhole && !tree.HasRowsIn(group, part.column);
-}
-
-// For a plain aggregate, and a part whose atoms are in the order of their runs. It spares each run
-// of each group the search for its atoms.
-template <typename Visit>
-void MergeEachRun(GroupTree& tree, const ExprPtr& aggregate, NodeId group, Part part,
-                  std::array<std::vector<AtomId>, 2>& scratch, Visit visit) {
-  const AtomTable& table = tree.atoms();
-  const Side side = aggregate->side;
-  const size_t key_count = tree[group].level + 1;
-  std::span<const AtomId> atoms = tree.OwnAtomsOf(group, side, part, scratch[0]);
-  part.run = 0;
-  Accumulator& accumulator = tree.GroupingOf(group, side, part).AccumulatorFor(aggregate);
-  while (!atoms.empty() && (part.run = table.RunOf(atoms[0])) < table.runs(side)->size()) {
-    size_t count = 1;
-    while (count < atoms.size() && table.RunOf(atoms[count]) == part.run) ++count;
-    const Number value = accumulator.Merge(
-        *aggregate, table.Renumber(atoms.first(count), key_count, side, part, scratch[1]));
-    if (!value.is_null()) visit(part.run, value.ToDouble());
-    atoms = atoms.subspan(count);
-  }
 }
 
 }  // namespace
@@ -53,18 +33,8 @@ Known& RunStatistics::Recall(std::vector<Memo<Known>>& memos, const ExprPtr& exp
 
 // Only the groups that have rows in a run are evaluated in it, so the work follows the atoms and
 // not the groups times the runs.
-template <typename Visit>
 void RunStatistics::ForEachValue(const ExprPtr& value, Side side, std::span<const NodeId> groups,
-                                 Part part, Visit visit) {
-  if (value->op == Op::kAggregate && (tree_.atoms().spread() == nullptr || part.column != kWhole)) {
-    std::array<std::vector<AtomId>, 2> scratch;
-    for (uint32_t place = 0; place < groups.size(); ++place) {
-      MergeEachRun(tree_, value, groups[place], part, scratch,
-                   [&](uint32_t run, double found) { visit(place, run, found); });
-    }
-    return;
-  }
-
+                                 Part part, const Visit& visit) {
   KeyIndex runs;
   std::vector<std::vector<uint32_t>> places_in_run;
   std::vector<AtomId> scratch;
@@ -103,8 +73,16 @@ std::vector<double> RunStatistics::ValuesInRuns(const ExprPtr& value, Side side,
                                                 Part part) {
   const bool counts_zeros = IsAmount(*value) && !IsEmptyCell(tree_, group, part);
   std::vector<double> values(tree_.atoms().runs(side)->size(), counts_zeros ? 0 : NAN);
-  ForEachValue(value, side, {&group, 1}, part,
-               [&values](uint32_t /*place*/, uint32_t run, double found) { values[run] = found; });
+  if (!RunMerger::CanMerge(*value, tree_.atoms(), part)) {
+    ForEachValue(value, side, {&group, 1}, part,
+                 [&](uint32_t /*place*/, uint32_t run, double found) { values[run] = found; });
+    return values;
+  }
+  RunMerger merger(tree_, value, part);
+  for (size_t place = 0; const double found : merger.Merge(group)) {
+    if (!std::isnan(found)) values[merger.run_at(place)] = found;
+    ++place;
+  }
   return values;
 }
 
@@ -124,12 +102,19 @@ std::vector<Moments> RunStatistics::SamplesOf(const ExprPtr& value, Side side,
       places.push_back(i);
     }
   }
-  ForEachValue(value, side, missing, part, [&](uint32_t place, uint32_t /*run*/, double found) {
-    samples[places[place]].Add(found);
-  });
+  if (missing.empty()) return samples;
+  if (RunMerger::CanMerge(*value, tree_.atoms(), part)) {
+    RunMerger merger(tree_, value, part);
+    for (const size_t i : places) samples[i] = Moments(merger.Merge(groups[i]));
+  } else {
+    ForEachValue(value, side, missing, part, [&](uint32_t place, uint32_t /*run*/, double found) {
+      samples[places[place]].Add(found);
+    });
+  }
   const uint32_t run_count = tree_.atoms().runs(side)->size();
+  const bool counts_zeros = IsAmount(*value);
   for (const size_t i : places) {
-    if (IsAmount(*value)) samples[i].Add(0, run_count - samples[i].count());
+    if (counts_zeros) samples[i].Add(0, run_count - samples[i].count());
     known.samples.resize(known.cells.size() + 1);
     known.samples[known.cells.Insert(KeyIndex::Pair(groups[i], part.column))] = samples[i];
   }
@@ -141,8 +126,9 @@ std::vector<double> RunStatistics::Compare(const Expr& test, std::span<const Nod
   const std::vector<Moments> after = SamplesOf(test.args[0], Side::kMain, groups, part);
   const std::vector<Moments> before = SamplesOf(test.args[1], Side::kBaseline, groups, part);
   std::vector<double> results(groups.size());
+  const auto p_value = test.op == Op::kSignificant ? WelchPValueIfSmall : WelchPValue;
   std::ranges::transform(after, before, results.begin(),
-                         test.op == Op::kMarginOfError ? WelchMargin : WelchPValue);
+                         test.op == Op::kMarginOfError ? WelchMargin : p_value);
   return results;
 }
 

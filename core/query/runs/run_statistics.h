@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -47,10 +48,10 @@ class RunStatistics {
   template <typename Known>
   static Known& Recall(std::vector<Memo<Known>>& memos, const ExprPtr& expr, Side side, bool self);
 
-  // Calls `visit(place in groups, run, value)` for each run in which a group has rows and a value.
-  template <typename Visit>
+  // Visits each run in which a group has rows and a value. `place` is the group's in `groups`.
+  using Visit = std::function<void(uint32_t place, uint32_t run, double value)>;
   void ForEachValue(const ExprPtr& value, Side side, std::span<const NodeId> groups, Part part,
-                    Visit visit);
+                    const Visit& visit);
   std::vector<Moments> SamplesOf(const ExprPtr& value, Side side, std::span<const NodeId> groups,
                                  Part part);
   std::vector<double> Compare(const Expr& test, std::span<const NodeId> groups, Part part);

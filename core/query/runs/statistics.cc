@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace tracepivot {
 namespace {
+
+// CriticalT() falls from 12.71 for one degree of freedom towards the normal distribution's 1.96.
+constexpr double kBelowCriticalT = 1.95;
 
 // The regularised incomplete beta function I_x(a, b), where x = 1 / (1 + odds). Passing the odds
 // keeps both x and 1 - x exact near 0. It uses the continued fraction of DLMF 8.17.22, which
@@ -45,6 +49,21 @@ Difference DifferenceOf(const Moments& a, const Moments& b) {
 
 }  // namespace
 
+Moments::Moments(std::span<const double> values) {
+  Moments all;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    if (all.count_++ == 0) all.first_ = value;
+    all.sum_ += value - all.first_;
+  }
+  const double mean_distance = all.sum_ / std::max(all.count_, 1U);
+  for (const double value : values) {
+    const double deviation = value - all.first_ - mean_distance;
+    if (!std::isnan(value)) all.squared_deviations_ += deviation * deviation;
+  }
+  *this = all;
+}
+
 void Moments::Add(double value, uint32_t times) {
   if (times == 0) return;
   if (count_ == 0) first_ = value;
@@ -74,14 +93,17 @@ double TwoSidedTail(double t, double degrees_of_freedom) {
 }
 
 double CriticalT(double degrees_of_freedom) {
-  // It falls from 12.71 for one degree of freedom towards the normal distribution's 1.96.
-  double low = 1.9;
-  double high = 13;
-  while (high - low > 1e-13) {
-    const double middle = (low + high) / 2;
-    (TwoSidedTail(middle, degrees_of_freedom) > kSignificanceLevel ? low : high) = middle;
+  const double half = degrees_of_freedom / 2;
+  const double peak_density = std::exp(std::lgamma(half + 0.5) - std::lgamma(half)) /
+                              std::sqrt(degrees_of_freedom * std::numbers::pi);
+  // Newton's method. As the tail is convex, no step from below goes past the answer.
+  double t = kBelowCriticalT;
+  for (double step = 1; step > 1e-10; t += step) {
+    const double density =
+        peak_density * std::exp(-(half + 0.5) * std::log1p(t * t / degrees_of_freedom));
+    step = (TwoSidedTail(t, degrees_of_freedom) - kSignificanceLevel) / (2 * density);
   }
-  return low;
+  return t;
 }
 
 double WelchPValue(const Moments& a, const Moments& b) {
@@ -89,6 +111,12 @@ double WelchPValue(const Moments& a, const Moments& b) {
   if (!std::isfinite(standard_error)) return NAN;
   if (standard_error == 0) return a.Mean() == b.Mean() ? 1 : 0;
   return TwoSidedTail((a.Mean() - b.Mean()) / standard_error, degrees_of_freedom);
+}
+
+double WelchPValueIfSmall(const Moments& a, const Moments& b) {
+  const double standard_error = DifferenceOf(a, b).standard_error;
+  const bool is_near = std::abs(a.Mean() - b.Mean()) < kBelowCriticalT * standard_error;
+  return is_near && std::isfinite(standard_error) ? 1 : WelchPValue(a, b);
 }
 
 double WelchMargin(const Moments& a, const Moments& b) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace tracepivot {
@@ -13,6 +14,10 @@ inline constexpr double kSignificanceLevel = 0.05;
 // The mean and variance of a sample. Each is NaN if there are too few values for it.
 class Moments {
  public:
+  Moments() = default;
+  // It leaves out NaN.
+  explicit Moments(std::span<const double> values);
+
   // `times` adds the same value several times.
   void Add(double value, uint32_t times = 1);
 
@@ -35,6 +40,8 @@ double CriticalT(double degrees_of_freedom);
 
 // Welch's test, which does not assume equal variances. NaN if a sample has fewer than two values.
 double WelchPValue(const Moments& a, const Moments& b);
+// The same, or 1 where it is plainly above kSignificanceLevel, which is far quicker to see.
+double WelchPValueIfSmall(const Moments& a, const Moments& b);
 // Half the width of the confidence interval of the difference between the means.
 double WelchMargin(const Moments& a, const Moments& b);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,17 @@ struct Target {
   std::optional<ColumnChoice> shorter;
 };
 
+// Only a `#` for a number sets a generic name apart. One before a letter may be the name's own, as
+// in Ruby's `Job#run`, and must not mean `Job7run`.
+bool LooksGeneric(std::string_view name) {
+  for (size_t at = name.find('#'); at != std::string_view::npos; at = name.find('#', at + 1)) {
+    if (at + 1 == name.size() || std::isalpha(static_cast<unsigned char>(name[at + 1])) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Target TargetOf(const StackTransform& transform, const PlannedField& stack, const Names& names,
                 Side side) {
   const bool names_frame = transform.kind != "hide_module" && transform.kind != "hide_pattern";
@@ -35,8 +47,7 @@ Target TargetOf(const StackTransform& transform, const PlannedField& stack, cons
   Target target{AsLabelOf(shown, transform.text)};
   const std::optional<NamedColumn> column = names.Find(stack.info.column.value_or(""), side, true);
   if (!column) return target;
-  // Only a `#`, which stands for a number, sets a generic name apart from a short one.
-  for (const char* name : {target.text.contains('#') ? "generic" : "short", "short"}) {
+  for (const char* name : {LooksGeneric(target.text) ? "generic" : "short", "short"}) {
     const ColumnChoice choice{*column, FindVariant(*column->variants, name)};
     const ProjectionPtr& paths = choice.data().values.projection;
     if (!choice.variant || !paths || AsLabelOf(*paths, target.text) != target.text) continue;

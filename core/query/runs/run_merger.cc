@@ -1,0 +1,50 @@
+#include "core/query/runs/run_merger.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tracepivot {
+
+bool RunMerger::CanMerge(const Expr& value, const AtomTable& table, Part part) {
+  return value.op == Op::kAggregate && !table.has_region_keys() &&
+         (table.spread() == nullptr || part.column != kWhole);
+}
+
+RunMerger::RunMerger(GroupTree& tree, const ExprPtr& aggregate, Part part)
+    : tree_(tree),
+      aggregate_(*aggregate),
+      part_(part),
+      accumulator_(tree.GroupingOf(kRootNode, aggregate->side).AccumulatorFor(aggregate)) {}
+
+std::span<const double> RunMerger::Merge(NodeId group) {
+  const AtomTable& table = tree_.atoms();
+  const Side side = aggregate_.side;
+  const std::span<const AtomId> atoms = tree_.OwnAtomsOf(group, side, part_, scratch_);
+  const size_t most = std::min<size_t>(atoms.size(), table.runs(side)->size() + 1);
+  if (most > ends_.size()) {
+    runs_.resize(most);
+    ends_.resize(most);
+    values_.resize(most);
+  }
+  size_t count = atoms.empty() ? 0 : FindEnds(atoms, table.runs_of_atoms().data());
+  if (count > 0 && runs_[count - 1] == table.runs(side)->size()) --count;  // In no run.
+  accumulator_.MergeEach(aggregate_, table.Renumber(atoms, 0, side, part_, scratch_).data(),
+                         {ends_.data(), count}, values_.data());
+  return {values_.data(), count};
+}
+
+[[gnu::noinline]] size_t RunMerger::FindEnds(std::span<const AtomId> atoms,
+                                             const uint32_t* run_of_atom) {
+  uint32_t* const runs = runs_.data();
+  uint32_t* const ends = ends_.data();
+  size_t place = 0;
+  for (uint32_t last = run_of_atom[atoms[0]], i = 0; i < atoms.size(); ++i) {
+    const uint32_t run = run_of_atom[atoms[i]];
+    place += std::exchange(last, run) != run ? 1 : 0;
+    runs[place] = run;
+    ends[place] = i + 1;
+  }
+  return place + 1;
+}
+
+}  // namespace tracepivot
