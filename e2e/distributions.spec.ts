@@ -60,6 +60,8 @@ test('a histogram shows two humps, and a brush filters to one', async ({
   await (await choosing).setFiles(writeInput('before.csv', requests(40)));
   await expect(page.getByText('baseline, as a line: median 2.00 ms, p95 40.00 ms')).toBeVisible();
 
+  await charts.show('Timeline');
+  await expect(page.getByText('The baseline is not drawn', { exact: true })).toBeVisible();
   await charts.show('Heat map');
   const omission = page.getByText(/^The baseline is not drawn: see the histogram · 100 rows/);
   await expect(omission).toBeVisible();

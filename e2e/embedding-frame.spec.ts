@@ -46,6 +46,8 @@ test('the host loads, queries and hears events through messages', async ({ host,
   await call(page, 'setVariant', 'process', 'pid');
   expect(await call(page, 'getView')).toMatchObject({ value: { groups: [{ variant: 'pid' }] } });
   expect((await call(page, 'export', 'csv')).value).toMatch(/\n1,6\r?\n2,2\r?\n$/);
+  const sql = await call(page, 'sql', undefined, { from: 'fleet' });
+  expect(sql.value).toMatch(/FROM fleet\b/);
   await call(page, 'setAttribute', 'preset', 'By process');
   await frame.getByRole('gridcell', { name: 'GPU' }).click();
   await expect.poll(() => host.logs.at(-1)).toBe('GPU');

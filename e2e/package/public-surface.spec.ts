@@ -96,7 +96,7 @@ test('the public surface is as promised', async ({ page, appUrl, serveSite, run 
     'engine members': Object.keys(engine),
     ...(await browserSurface(page, appUrl)),
   };
-  for (const command of [[], ['tables'], ['query'], ['report']]) {
+  for (const command of [[], ['tables'], ['query'], ['report'], ['export'], ['sql']]) {
     const { stdout } = await run(...command, '--help');
     surface[['tracepivot', ...command].join(' ')] = namesIn(stdout, /^ {2}((?:-\w, )?--[\w-]+)/gm);
   }

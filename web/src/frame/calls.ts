@@ -5,7 +5,7 @@
 
 import type { Board } from '../protocol/board.js';
 import { TracepivotError } from '../protocol/errors.js';
-import type { ExportFormat } from '../protocol/results.js';
+import type { ExportFormat, SqlOptions } from '../protocol/results.js';
 import type { ExportOptions } from '../protocol/session.js';
 import type { View } from '../protocol/view.js';
 import type { LoadInput, LoadOptions, TracePivotElement } from '../widget/index.js';
@@ -51,6 +51,7 @@ function callsOn(widget: TracePivotElement) {
     query: (view?: View, { limit }: { limit?: number } = {}) => widget.query(view, { limit }),
     export: (format: ExportFormat, view?: View, options?: ExportOptions) =>
       blobOf(widget.export(format, view, options)),
+    sql: (view?: View, options?: SqlOptions) => widget.sql(view, options),
     setAttribute: (name: string, value: string | null) => {
       if (!ATTRIBUTES.includes(name)) throw unknown('attribute', name, ATTRIBUTES);
       if (value === null) widget.removeAttribute(name);

@@ -88,6 +88,12 @@ export abstract class Chart<Data, Item> extends Component {
           }
           isolation: isolate;
         }
+        > .caption {
+          flex: none;
+          height: 18px;
+          margin: 0 12px 0 64px;
+          font-size: 12px;
+        }
         > .time-cursor {
           position: absolute;
           top: 0;

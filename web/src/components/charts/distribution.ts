@@ -1,6 +1,6 @@
 // What the histogram and the heat map share: their texts, their axis of values, and their filter.
 
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { DistributionMark, DistributionResult, Series } from '../../protocol/results.js';
 import { countText, plural } from '../../state/amounts.js';
 import { seriesVariable } from '../theme.js';
@@ -11,15 +11,6 @@ import type { Painter } from './painter.js';
 import { highlightRank, type Layers, layersOf } from './series-layers.js';
 
 export type Distribution = DistributionResult & Layers;
-
-export const captionStyles = css`
-  .chart > .caption {
-    flex: none;
-    height: 18px;
-    margin: 0 12px 0 64px;
-    font-size: 12px;
-  }
-`;
 
 export function distributionOf(result: DistributionResult): Distribution {
   return {

@@ -10,11 +10,10 @@ import { STEPS_ALONG } from './bar-rows.js';
 import { type Block, blockBetween, type Cell, CellBrush } from './cell-brush.js';
 import type { LegendEntry } from './chart-image.js';
 import type { Tip } from './chart-tip.js';
-import { Chart, type Point } from './chart.js';
+import type { Point } from './chart.js';
 import {
   bucketCount,
   bucketsText,
-  captionStyles,
   countLines,
   type Distribution,
   distributionOf,
@@ -67,8 +66,6 @@ function opacityOf(count: number, { most, period }: Data): number {
 }
 
 export class HeatMap extends TimeChart<Data, Cell> {
-  static override styles = [Chart.styles, captionStyles];
-
   protected readonly label = 'Heat map';
   protected readonly tallest = 204;
 

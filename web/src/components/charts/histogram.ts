@@ -11,7 +11,6 @@ import { Chart, type Point } from './chart.js';
 import {
   bucketCount,
   bucketsText,
-  captionStyles,
   countLines,
   type Distribution,
   distributionOf,
@@ -37,8 +36,6 @@ function shownLayers(data: Distribution): Layer[] {
 }
 
 export class Histogram extends Chart<Distribution, Cell> {
-  static override styles = [Chart.styles, captionStyles];
-
   protected readonly label = 'Histogram';
   protected readonly tallest = 164;
 

@@ -1,6 +1,7 @@
 // The base of the charts that run along time: their axis, their brush, and the gestures and keys
 // that brush, zoom and pan.
 
+import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { AXIS_HEIGHT, AXIS_WIDTH, drawTick } from './axes.js';
 import { axisTicks } from './axis-times.js';
@@ -127,6 +128,11 @@ export abstract class TimeChart<Data, Item> extends Chart<Data, Item> {
 
   protected override omission(_data: Data): string | null {
     return this.subject.hasOtherFiles ? 'The baseline is not drawn' : null;
+  }
+
+  protected override renderAbove(): TemplateResult | typeof nothing {
+    const omission = this.data.answer && this.omission(this.data.answer);
+    return omission ? html`<p class="caption muted clipped">${omission}</p>` : nothing;
   }
 
   /** A click on the background ends the selection. */
