@@ -2,6 +2,7 @@
 
 import { ScriptError } from '../../scripts/lib/run.js';
 import { within } from '../harness/report.js';
+import { afresh, inRounds } from '../harness/rounds.js';
 import { requestsCsv, USER_COUNT, userName } from '../workloads/requests.js';
 
 /** @import { Figure } from '../harness/report.js' */
@@ -26,18 +27,17 @@ export const distributions = {
   async run(bench) {
     const input = await bench.input(requestsCsv, ROW_COUNT);
     const ours = await bench.inTab('tracepivot', input, async ({ call }) => {
-      await call.open();
-      await call.show(viewBy('status'));
-      const plain = await call.show({
-        ...viewBy('endpoint'),
-        chart: { of: { formula: 'duration_ms' } },
+      await call.openWithoutCache();
+      const { plain, histogram, heatMap } = await inRounds({
+        plain: afresh(call, { ...viewBy('endpoint'), chart: { of: { formula: 'duration_ms' } } }),
+        histogram: () => call.distribution(0),
+        heatMap: () => call.distribution(250),
       });
-      const histogram = await call.distribution(0);
-      const heatMap = await call.distribution(250);
       if (histogram.value !== input.count || heatMap.value < input.count) {
         throw new ScriptError('A distribution has lost rows.');
       }
 
+      const byService = await call.show(viewBy('service'));
       await call.openLookup('services.csv', 'service,team\nauth,core\ncart,shop\n');
       const fewKeys = await call.show({
         ...viewBy('services.team'),
@@ -52,19 +52,22 @@ export const distributions = {
       if (fewKeys.value.length !== 3 || manyKeys.value.length !== TEAM_COUNT) {
         throw new ScriptError('A look-up gave the wrong groups.');
       }
-      return { plain, histogram, heatMap, fewKeys, byUser, manyKeys };
+      return { plain, histogram, heatMap, byService, fewKeys, byUser, manyKeys };
     });
     /** @type {(work: string, timing: { ms: number }) => Figure} */
     const figure = (work, timing) => within(work, timing, 'two plain group-bys', 2 * ours.plain.ms);
+    /** @type {(work: string, timing: { ms: number }, byKey: { ms: number }) => Figure} */
+    const lookUp = (work, { ms }, byKey) => ({
+      work,
+      unit: 'ms',
+      ours: ms,
+      against: ['a group-by of those keys', byKey.ms],
+    });
     return [
       figure('A histogram, with its median and p95', ours.histogram),
       figure('A heat map, with the same', ours.heatMap),
-      figure('Group by a look-up on 20 keys', ours.fewKeys),
-      {
-        ...figure('Group by a look-up on 200,000 keys, and index them', ours.manyKeys),
-        against: ['a group-by of those keys', ours.byUser.ms],
-        goal: undefined,
-      },
+      lookUp('Group by a look-up on 20 keys', ours.fewKeys, ours.byService),
+      lookUp('Group by a look-up on 200,000 keys, and index them', ours.manyKeys, ours.byUser),
     ];
   },
 };

@@ -2,13 +2,13 @@
 
 import { ScriptError } from '../../scripts/lib/run.js';
 import { within } from '../harness/report.js';
+import { afresh, inRounds } from '../harness/rounds.js';
 import { traceJson } from '../workloads/slices.js';
 
 /** @import { Case } from './case.js' */
 
 const SLICE_COUNT = 1_000_000;
 const RUN_COUNT = 50;
-const WARM_UP_ROUNDS = 4;
 
 /** @type {(groups: string[], columns: string[]) => Omit<import('../../web/src/protocol/view.js').View, 'version'>} */
 const ranking = (groups, columns) => ({
@@ -35,28 +35,33 @@ export const regions = {
       });
       const [few, many] = percentiles.value[0]?.[1] ?? [];
       const byName = ranking(['name'], columns);
-      const during = (/** @type {number | undefined} */ least) => ({
-        ...byName,
-        during: { filter: `args.bytes > ${Math.round(least ?? 0)}` },
+      // As in the case `pivot`.
+      const byThread = ranking(['thread'], ['duration', 'count()', 'self_time']);
+      /** @type {(view: typeof byName, least: number | undefined) => ReturnType<typeof afresh>} */
+      const during = (view, least) =>
+        afresh(call, { ...view, during: { filter: `args.bytes > ${Math.round(least ?? 0)}` } });
+      const { plain, inFew, inMany, clipped, clippedInFew, nested, spread } = await inRounds({
+        plain: afresh(call, byThread),
+        inFew: during(byThread, few),
+        inMany: during(byThread, many),
+        clipped: afresh(call, byName),
+        clippedInFew: during(byName, few),
+        nested: afresh(call, ranking(['name', 'process@pid'], columns)),
+        spread: afresh(call, { ...byName, spread: 'process@both' }),
       });
-      const round = async () => ({
-        plain: await call.show(byName),
-        inFew: await call.show(during(few)),
-        inMany: await call.show(during(many)),
-        nested: await call.show(ranking(['name', 'process@pid'], columns)),
-        spread: await call.show({ ...byName, spread: 'process@both' }),
-      });
-      // The first use of self time, and the compiling of each piece of code, would distort the
-      // ratios.
-      for (let turn = 0; turn < WARM_UP_ROUNDS; turn++) await round();
-      const { plain, inFew, inMany, nested, spread } = await round();
       if (!inFew.value.length || spread.value[0]?.[1].length !== 9 * columns.length) {
         throw new ScriptError('The regions met no rows, or the spread lacks a process.');
       }
       return [
-        { work: 'A plain group-by (name)', unit: 'ms', ours: plain.ms },
+        { work: 'A plain group-by (thread)', unit: 'ms', ours: plain.ms },
         within('During 10,000 regions', inFew, 'three plain group-bys', 3 * plain.ms),
         within('During 100,000 regions', inMany, 'ten times 10,000 regions', 10 * inFew.ms),
+        within(
+          '10,000, by name, two clipped columns',
+          clippedInFew,
+          'three without',
+          3 * clipped.ms,
+        ),
         within('Spread by process', spread, '1.5 times two group keys', 1.5 * nested.ms),
       ];
     });
@@ -76,9 +81,10 @@ export const runs = {
     ];
     return bench.inTab('tracepivot', input, async ({ call }) => {
       await call.openRuns(RUN_COUNT);
-      await call.show(ranking(['category'], statistics));
-      const plain = await call.show(ranking(['name'], sums('self_time')));
-      const tested = await call.show(ranking(['name'], statistics));
+      const { plain, tested } = await inRounds({
+        plain: afresh(call, ranking(['name'], sums('self_time'))),
+        tested: afresh(call, ranking(['name'], statistics)),
+      });
       if (!tested.value.some(([, values]) => (values[3] ?? 0) > 0)) {
         throw new ScriptError('No group varies between the runs.');
       }

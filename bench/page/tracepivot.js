@@ -49,7 +49,10 @@ export async function openRuns(count) {
     const start = file.slice(0, Math.floor(file.size * (1 - run / (20 * count))));
     return new File([start], `run-${run}.json`);
   });
-  await openSession(runs.filter((_, run) => run % 2 === 0));
+  await openSession(
+    runs.filter((_, run) => run % 2 === 0),
+    { cacheBudget: 0 },
+  );
   await session.openBaseline(runs.filter((_, run) => run % 2 === 1));
 }
 
@@ -78,6 +81,14 @@ export async function show(view, skipped = 0) {
   return toAnswer(
     labels.map((label, line) => [label, ...columns.map(({ values }) => values[line] ?? null)]),
   );
+}
+
+/**
+ * Even without a budget, the cache keeps the newest result and the newest grouping.
+ * @param {string | undefined} table
+ */
+export async function forget(table) {
+  for (const key of ['1', '2']) await show({ table, groups: [key], columns: ['count()'] });
 }
 
 /** Computes the timeline of the current view, and returns how many of its buckets have a value. */
