@@ -3,6 +3,7 @@
 
 import { buffer } from 'node:stream/consumers';
 import type { Engine, View } from '../../web/src/api/node.js';
+import { cancellingAfter } from '../support/cancelling-source.js';
 import { answer, bytesSource, expect, numberedLines, open, test } from '../support/command.js';
 
 const ROWS = 40_000;
@@ -49,14 +50,8 @@ for (const format of ['parquet', 'arrow'] as const) {
     const bytes = await exported(format);
     const engine = await open(csv);
     for (let chunks = 0; chunks < 3; chunks++) {
-      const cancel = new AbortController();
-      let sent = 0;
-      const pull = (stream: ReadableStreamDefaultController<Uint8Array>) => {
-        if (sent === chunks) return cancel.abort();
-        stream.enqueue(bytes.subarray((sent * bytes.length) / 3, (++sent * bytes.length) / 3));
-      };
-      const source = { name: 'slow', data: new ReadableStream({ pull }, { highWaterMark: 0 }) };
-      await expect(engine.openBaseline(source, { signal: cancel.signal })).rejects.toMatchObject({
+      const { source, signal } = cancellingAfter(chunks, bytes);
+      await expect(engine.openBaseline(source, { signal })).rejects.toMatchObject({
         code: 'cancelled',
       });
     }

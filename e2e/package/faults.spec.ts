@@ -5,6 +5,7 @@ import { rmSync, truncateSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import type * as BrowserApi from '../../web/src/api/browser.js';
+import { cancellingAfter } from '../support/cancelling-source.js';
 import {
   answer,
   API_URL,
@@ -77,14 +78,8 @@ test('a load can be cancelled at any chunk, even one that never comes', async ()
   await engine.openBaseline(bytesSource('old.json', browserTrace()));
   for (const bytes of [long.data.subarray(0, 900_000), gzipSync(long.data.subarray(0, 900_000))]) {
     for (let chunks = 0; chunks <= 3; chunks++) {
-      const cancel = new AbortController();
-      let sent = 0;
-      const pull = (stream: ReadableStreamDefaultController<Uint8Array>) => {
-        if (sent === chunks) return cancel.abort();
-        stream.enqueue(bytes.slice((sent * bytes.length) / 3, (++sent * bytes.length) / 3));
-      };
-      const source = { name: 'slow', data: new ReadableStream({ pull }, { highWaterMark: 0 }) };
-      await expect(engine.openBaseline(source, { signal: cancel.signal })).rejects.toMatchObject({
+      const { source, signal } = cancellingAfter(chunks, bytes);
+      await expect(engine.openBaseline(source, { signal })).rejects.toMatchObject({
         code: 'cancelled',
       });
     }
