@@ -66,7 +66,8 @@ export const distributions = {
     return [
       figure('A histogram, with its median and p95', ours.histogram),
       figure('A heat map, with the same', ours.heatMap),
-      lookUp('Group by a look-up on 20 keys', ours.fewKeys, ours.byService),
+      figure('Group by a look-up on 20 keys', ours.fewKeys),
+      lookUp('The same', ours.fewKeys, ours.byService),
       lookUp('Group by a look-up on 200,000 keys, and index them', ours.manyKeys, ours.byUser),
     ];
   },
