@@ -23,6 +23,7 @@ constexpr std::array kNullPhrases = std::to_array<std::string_view>(
 constexpr std::array kFailedNumbers = std::to_array<std::string_view>(
     {"nan", "-nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞",
      "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"});
+constexpr std::array kBooleanWords = std::to_array<std::string_view>({"false", "true"});
 
 bool IsAddress(std::string_view text) {
   if (text.size() < 13 || text.size() > 15 || std::ranges::count(text, '.') != 3) return false;
@@ -66,7 +67,7 @@ Evidence EvidenceOfText(std::string_view text) {
     if (std::ranges::contains(kNullWords, lowered)) return kNullWord;
     if (std::ranges::contains(kNullPhrases, lowered)) return kNullWord | kKeepsSpelling;
     if (std::ranges::contains(kFailedNumbers, lowered)) return kFailedNumber;
-    if (lowered == "true" || lowered == "false") return kBoolean;
+    if (std::ranges::contains(kBooleanWords, lowered)) return kBoolean;
   }
   return IsAsciiLetter(text.front()) ? kWord : EvidenceOfNumber(text);
 }
@@ -81,8 +82,8 @@ Evidence EvidenceOfAny(std::string_view text) {
 
 std::optional<bool> ParseBoolean(std::string_view text) {
   const std::string lowered = Lower(Trim(text));
-  if (lowered != "true" && lowered != "false") return std::nullopt;
-  return lowered == "true";
+  if (!std::ranges::contains(kBooleanWords, lowered)) return std::nullopt;
+  return lowered == kBooleanWords.back();
 }
 
 }  // namespace tracepivot::rows

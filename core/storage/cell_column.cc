@@ -302,6 +302,18 @@ RowId CellColumn::SkipNulls(RowId row) const {
   return std::min(row, size());
 }
 
+size_t CellColumn::StreakLength(RowId first, size_t most) const {
+  const Cell cell = (*this)[first];
+  size_t row = first;
+  while (row < first + most && (*this)[static_cast<RowId>(row)] == cell) {
+    const size_t chunk = row / kChunkRows;
+    const bool has_one_value =
+        chunk < chunks_.size() && chunks_[chunk].width == 0 && chunks_[chunk].listed == 0;
+    row = has_one_value ? (chunk + 1) * kChunkRows : row + 1;
+  }
+  return std::min(row - first, most);
+}
+
 double CellColumn::MagnitudeBound() const {
   double bound = 0;
   const auto include = [&bound](Cell cell) {

@@ -52,6 +52,9 @@ class CellColumn {
   // The first row from `row` on that is not null, or size(). Quick over long stretches of nulls.
   [[nodiscard]] RowId SkipNulls(RowId row) const;
 
+  // How many rows from `first` on hold its cell, from 1 to `most`. Quick over chunks of one value.
+  [[nodiscard]] size_t StreakLength(RowId first, size_t most) const;
+
   // As an integer, no value is further from zero than this. It is quick, and may be too large.
   [[nodiscard]] double MagnitudeBound() const;
 

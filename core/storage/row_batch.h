@@ -39,7 +39,7 @@ class RowBatch {
     if (is_ascending_ && count > 0 && rows.back() - rows.front() == count - 1) {
       return {rows.front(), count};
     }
-    return RowBatch(rows);
+    return is_ascending_ ? Ascending(rows) : RowBatch(rows);
   }
 
  private:

@@ -80,6 +80,10 @@ class Projection {
     for (size_t i = 0; i < rows.size(); ++i) Read({ranges[i]}, {rows[i], 1}, out + i);
   }
 
+  // How many rows from `first` on are known to read alike, from 1 to `most`. Override this only for
+  // speed: a pivot does not read its last key row by row through such a streak.
+  [[nodiscard]] virtual size_t StreakLength(RowId /*first*/, size_t /*most*/) const { return 1; }
+
   // For text, the pool that the codes point into. It may grow during reads, but never moves.
   [[nodiscard]] virtual const StringPool* dictionary() const { return nullptr; }
 

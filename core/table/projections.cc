@@ -1,5 +1,6 @@
 #include "core/table/projections.h"
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -19,6 +20,9 @@ class StoredProjection final : public Projection {
 
   void Read(const ReadContext& /*context*/, RowBatch rows, Cell* out) const override {
     cells_.Read(rows, out);
+  }
+  [[nodiscard]] size_t StreakLength(RowId first, size_t most) const override {
+    return cells_.StreakLength(first, most);
   }
   [[nodiscard]] const StringPool* dictionary() const override { return texts_; }
 
@@ -64,6 +68,9 @@ class LookupProjection final : public Projection {
     memo_.Map({out, rows.size()}, [this](Cell key) { return cell_of_(key.integer(), texts_); });
   }
   [[nodiscard]] bool UsesRange() const override { return keys_->UsesRange(); }
+  [[nodiscard]] size_t StreakLength(RowId first, size_t most) const override {
+    return keys_->StreakLength(first, most);
+  }
   [[nodiscard]] const StringPool* dictionary() const override {
     return type() == kTextType ? &texts_ : nullptr;
   }
@@ -73,6 +80,42 @@ class LookupProjection final : public Projection {
   KeyFunction cell_of_;
   mutable CellMemo memo_;
   mutable StringPool texts_;
+};
+
+class StreakedProjection final : public Marker {
+ public:
+  using Marker::Marker;
+
+  [[nodiscard]] size_t StreakLength(RowId first, size_t most) const override {
+    const size_t end = std::min<size_t>(first + most, searched_ + kMostSearchedAtOnce);
+    while (searched_ < end && (starts_.empty() || starts_.back() <= first)) {
+      Search(RowBatch(searched_, std::min(kBatchSize, end - searched_)));
+    }
+    if (searched_ <= first) return 1;
+    const auto next = std::ranges::upper_bound(starts_, first);
+    return std::min<size_t>((next == starts_.end() ? searched_ : *next) - first, most);
+  }
+
+ private:
+  // A filter can skip any number of rows, and the search cannot be paused.
+  static constexpr size_t kMostSearchedAtOnce = 1 << 20;
+
+  void Search(RowBatch rows) const {
+    std::vector<Cell> cells(rows.size());
+    Read({}, rows, cells.data());
+    const size_t count = AreAlike(cells) ? 1 : cells.size();
+    for (size_t i = 0; i < count; ++i) {
+      if (cells[i] != last_) starts_.push_back(rows[i]);
+      // Row by row, so that all three still agree if memory runs out.
+      last_ = cells[i];
+      ++searched_;
+    }
+    searched_ += static_cast<RowId>(cells.size() - count);
+  }
+
+  mutable std::vector<RowId> starts_;  // The rows that differ from the one before.
+  mutable RowId searched_ = 0;
+  mutable Cell last_;
 };
 
 class ClippedProjection final : public LengthProjection {
@@ -146,6 +189,10 @@ ProjectionPtr StoredDecimals(const CellColumn& digits, double divisor) {
 
 ProjectionPtr LookupCells(ProjectionPtr keys, ValueType type, KeyFunction cell_of) {
   return std::make_shared<LookupProjection>(std::move(keys), type, std::move(cell_of));
+}
+
+ProjectionPtr InStreaks(ProjectionPtr numbers) {
+  return std::make_shared<StreakedProjection>(std::move(numbers));
 }
 
 ProjectionPtr Clipped(ProjectionPtr start, ProjectionPtr duration) {

@@ -41,6 +41,10 @@ ProjectionPtr LookupText(const ProjectionPtr& texts, Function value_of);
 using KeyFunction = std::function<Cell(int64_t key, StringPool& texts)>;
 ProjectionPtr LookupCells(ProjectionPtr keys, ValueType type, KeyFunction cell_of);
 
+// For numbers that change seldom from row to row, and do not use the range. It remembers where they
+// change, to answer StreakLength().
+ProjectionPtr InStreaks(ProjectionPtr numbers);
+
 // The part of each row's interval that lies in the range. Null where `duration` is.
 ProjectionPtr Clipped(ProjectionPtr start, ProjectionPtr duration);
 

@@ -44,7 +44,7 @@ void AddFileColumn(PluginTableBuilder& table, const Workspace& workspace,
   AddLocationColumn(
       table,
       {.name = std::move(name), .label = label, .description = "The file that the row came from."},
-      Lookup(files, [&workspace](int64_t file) {
+      Lookup(InStreaks(files), [&workspace](int64_t file) {
         return std::string_view(workspace.file(static_cast<FileId>(file)).name);
       }));
 }

@@ -29,6 +29,13 @@ TEST(PairCoder, KeepsItsIdsAsTheKeysGrow) {
     }
     coder.Code(outer, outer_count, inner.data(), inner_count);
     ASSERT_EQ(outer, expected);
+
+    for (size_t row = 0; row < outer.size(); ++row) {
+      outer[row] = static_cast<uint32_t>(random() % outer_count);
+      expected[row] = ids.try_emplace({outer[row], inner_count - 1}, ids.size()).first->second;
+    }
+    coder.CodeWith(outer, outer_count, inner_count - 1, inner_count);
+    ASSERT_EQ(outer, expected);
   }
   ASSERT_EQ(coder.size(), ids.size());
   for (const auto& [pair, id] : ids) ASSERT_EQ(std::pair(coder.outer(id), coder.inner(id)), pair);

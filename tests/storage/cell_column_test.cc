@@ -85,6 +85,9 @@ class CellColumnTest : public testing::TestWithParam<int> {
     const auto value = std::find_if_not(plain_.begin() + first, plain_.end(),
                                         [](Cell cell) { return cell.is_null(); });
     ASSERT_EQ(column_.SkipNulls(first), value - plain_.begin());
+    const auto rest = std::span(plain_).subspan(first, std::max<size_t>(part.size(), 1));
+    const auto other = std::ranges::find_if(rest, [&](Cell cell) { return cell != rest[0]; });
+    ASSERT_EQ(column_.StreakLength(first, rest.size()), other - rest.begin());
 
     std::array<RowId, 50> rows{};
     std::array<Cell, 50> picked;

@@ -40,6 +40,23 @@ TEST(Projections, LookupRunsOncePerKeyAndMergesEqualTexts) {
   EXPECT_EQ(names->dictionary()->size(), 1U);
 }
 
+TEST(Projections, InStreaksFindsEachChangeAndReadsEachRowOnce) {
+  size_t reads = 0;
+  const ProjectionPtr files = InStreaks(FromRow([&reads](RowId row) {
+    ++reads;
+    return row < 5000 || row > 5000 + kBatchSize ? 0 : 1 + (row / 7000);
+  }));
+  EXPECT_EQ(files->StreakLength(10, 100), 100U);
+  EXPECT_EQ(files->StreakLength(6000, 9000), 1000U);
+  EXPECT_EQ(files->StreakLength(0, 9000), 5000U);
+  EXPECT_EQ(files->StreakLength(4999, 9000), 1U);
+  EXPECT_EQ(files->StreakLength(7000, 9000), kBatchSize - 1999);
+  EXPECT_EQ(files->StreakLength(8000, 9000), 9000U);
+  EXPECT_EQ(reads, 17'000U);
+  EXPECT_EQ(files->StreakLength(90'000'000, 9000), 1U);  // Too far to search for at once.
+  EXPECT_LT(reads, 2'000'000U);
+}
+
 TEST(Projections, ClippedKeepsWhatLiesInTheRange) {
   const ProjectionPtr clipped =
       Clipped(FromRow([](RowId row) { return Timestamp{int64_t{row} * 10}; }),

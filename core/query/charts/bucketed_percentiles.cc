@@ -70,10 +70,9 @@ Steps BucketedPercentiles::Find(Counts counts, bool is_whole, Tuning tuning,
     }
     if (is_kept_[below.bucket] == 0) found = {buckets_.edges()[below.bucket], found.at_rank};
     if (is_kept_[above] == 0) found.next = buckets_.edges()[above];
-    const Number low = ValueOf(found.at_rank, buckets_.is_real());
-    const Number step =
-        (ValueOf(found.next, buckets_.is_real()) - low) * static_cast<int>(hundredths % 100) / 100;
-    out.push_back(low + (is_whole ? Number(step.ToIntegerCell(), false) : step));
+    out.push_back(Interpolate(ValueOf(found.at_rank, buckets_.is_real()),
+                              ValueOf(found.next, buckets_.is_real()),
+                              static_cast<double>(hundredths % 100), is_whole));
   }
   co_return Status();
 }

@@ -171,7 +171,8 @@ class BucketedAtoms {
     for (Stretch stretch; grouping_.Advance(stretch, tuning_.batch_size);) {
       const RowBatch batch = stretch.rows;
       const RowTimes times(*grouping_.selection()->spec().table, batch);
-      std::vector<AtomId> states = grouping_.LookUp(class_of_atom_, batch, stretch.region_class);
+      std::vector<AtomId> states = grouping_.AtomsOf(batch, stretch.region_class);
+      MapIds(states, class_of_atom_.data());
       // A formula that asks how long its bucket is must read every row as a piece of that.
       const size_t other_count =
           reads_range_length_ ? batch.size()

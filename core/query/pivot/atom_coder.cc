@@ -1,6 +1,8 @@
 #include "core/query/pivot/atom_coder.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/storage/cell_memo.h"
 
@@ -10,6 +12,19 @@ namespace {
 // Codes are dense, so an array by code is never wasted. Plain integers may be sparse.
 constexpr uint32_t kMaxDirectCode = 1 << 26;
 constexpr uint32_t kMaxDirectInteger = 1 << 20;
+
+// Lists the places of the counts that are not 0. Each is written, so no branch is mispredicted.
+std::vector<uint32_t> PlacesInUse(std::span<const uint32_t> counts) {
+  std::vector<uint32_t> places(counts.size());
+  uint32_t* next = places.data();
+#pragma unroll 4
+  for (uint32_t place = 0; place < counts.size(); ++place) {
+    *next = place;
+    next += counts[place] != 0 ? 1 : 0;
+  }
+  places.resize(next - places.data());
+  return places;
+}
 
 }  // namespace
 
@@ -32,16 +47,37 @@ void AtomCoder::Code(size_t level, const Vector& values, std::span<uint32_t> ids
   pairs_[level].Code(ids, CountAt(level - 1), inner_.data(), values_[level].size());
 }
 
+void AtomCoder::CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& counts) {
+  RowCounts by_outer;
+  CountRows(ids, outer_count(), by_outer);
+  const std::vector<uint32_t> outers = PlacesInUse(by_outer);
+
+  uint32_t inner = 0;
+  values_.back().Code({&value, 1}, &inner);
+  std::vector<AtomId> atoms = outers;
+  pairs_.back().CodeWith(atoms, outer_count(), inner, values_.back().size());
+
+  counts.resize(atom_count());
+  uint32_t* const by_atom = counts.data();
+  uint32_t* const table = by_outer.data();  // Each count gives way to its atom.
+  for (const uint32_t* outer = outers.data(); const AtomId atom : atoms) {
+    by_atom[atom] += std::exchange(table[*outer++], atom);
+  }
+  MapIds(ids, table);
+}
+
 void AtomCoder::ListKeys(std::vector<AtomKeys>& keys) const {
-  if (keys.empty()) return;
-  for (AtomKeys& key : keys) key.values.resize(atom_count());
-  for (AtomId atom = 0; atom < atom_count(); ++atom) {
-    uint32_t id = atom;
-    for (size_t level = keys.size() - 1; level > 0; --level) {
-      keys[level].values[atom] = values_[level].value(pairs_[level].inner(id));
-      id = pairs_[level].outer(id);
+  std::vector<uint32_t> ids(atom_count());
+  std::iota(ids.begin(), ids.end(), 0);
+  for (size_t level = keys.size(); level-- > 0;) {
+    keys[level].values.resize(ids.size());
+    Cell* out = keys[level].values.data();
+    const Cell* values = values_[level].values().data();
+    if (level == 0) {
+      for (const uint32_t id : ids) *out++ = values[id];
+    } else {
+      pairs_[level].Split(ids, [&](uint32_t inner) { *out++ = values[inner]; });
     }
-    keys[0].values[atom] = values_[0].value(id);
   }
 }
 

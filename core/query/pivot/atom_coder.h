@@ -22,6 +22,12 @@ class AtomCoder {
   // Call it for each level in turn. `ids` ends up as the atoms.
   void Code(size_t level, const Vector& values, std::span<uint32_t> ids);
 
+  // In place of Code() for the last of several levels, when all the rows have one value there. It
+  // codes each combination of the other keys once, and adds the rows to `counts`.
+  void CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& counts);
+  // Those combinations, so far.
+  [[nodiscard]] uint32_t outer_count() const { return CountAt(values_.size() - 2); }
+
   // Without keys, all rows are one atom.
   [[nodiscard]] AtomId atom_count() const {
     return values_.empty() ? 1 : CountAt(values_.size() - 1);

@@ -92,8 +92,7 @@ class Percentiles final : public CollectingAccumulator {
     [[nodiscard]] Number ValueAt(Position position, RankedValues found) const {
       const Number low = ValueOf(found.at_rank);
       if (position.hundredths <= 0) return low;
-      const Number step = (ValueOf(found.next) - low) * position.hundredths / 100;
-      return low + (position.gives_real ? step : Number(step.ToIntegerCell(), false));
+      return Interpolate(low, ValueOf(found.next), position.hundredths, !position.gives_real);
     }
 
     bool is_real;

@@ -31,20 +31,54 @@ Steps Grouping::FindAtoms(Accumulation accumulation) {
   coder_ = std::make_unique<AtomCoder>(keys_, tuning_.direct_arrays);
   rows_in_atom_.assign(coder_->atom_count(), 0);
   std::vector<AtomId> atoms;
-  for (Stretch stretch; Advance(stretch, accumulation.StretchFor(atom_count()));) {
+  size_t length = tuning_.batch_size;
+  for (Stretch stretch; Advance(stretch, length);) {
     atoms.resize(stretch.rows.size());
-    if (const auto outgrown = CodeRows(stretch.rows, stretch.region_class, atoms)) {
+    bool met_streak = false;
+    if (const auto outgrown = AddRows(stretch, atoms, met_streak)) {
       keys_[*outgrown].meaning.type.is_real = true;
       coder_.reset();
       co_return Status();
     }
-    CountRows(atoms, coder_->atom_count(), rows_in_atom_);
     accumulation.Add(stretch.rows, ContextFor(stretch), atoms, atom_count());
+    // A streak touches only its own atoms, and the longer it is the less each row costs.
+    length = met_streak
+                 ? std::max(accumulation.StretchFor(coder_->outer_count()), tuning_.step_size())
+                 : accumulation.StretchFor(atom_count());
     co_yield kPause;
   }
   coder_->ListKeys(keys_);
   accumulation.EndPass(atom_count(), accumulated_);
   co_return Status();
+}
+
+std::optional<size_t> Grouping::AddRows(const Stretch& stretch, std::span<AtomId> atoms,
+                                        bool& met_streak) {
+  const size_t last = keys_.size() - 1;
+  RowBatch rows = stretch.rows;
+  while (const size_t count = StreakLength(rows)) {
+    met_streak = true;
+    if (const auto outgrown = CodeRows(rows.Slice(0, count), 0, last, atoms)) return outgrown;
+    const Vector value = KeysOf(RowDomain(rows.Slice(0, 1), selection_->context()), 0, last);
+    coder_->CodeStreak(value[0], atoms.first(count), rows_in_atom_);
+    if (count == rows.size()) return std::nullopt;
+    rows = rows.Slice(count, rows.size());
+    atoms = atoms.subspan(count);
+  }
+  const std::optional<size_t> outgrown = CodeRows(rows, stretch.region_class, keys_.size(), atoms);
+  if (!outgrown) CountRows(atoms, coder_->atom_count(), rows_in_atom_);
+  return outgrown;
+}
+
+size_t Grouping::StreakLength(RowBatch rows) const {
+  if (by_class_ || keys_.size() < 2 || key_exprs_.back()->op != Op::kColumn) return 0;
+  const size_t in_table =
+      key_exprs_.back()->projection->StreakLength(rows[0], rows[rows.size() - 1] - rows[0] + 1);
+  const size_t count = rows.is_run() ? in_table
+                                     : std::ranges::lower_bound(rows.list(), rows[0] + in_table) -
+                                           rows.list().begin();
+  // A streak costs a pass over all the combinations of the other keys.
+  return 4 * count >= std::max<size_t>(coder_->outer_count(), tuning_.batch_size) ? count : 0;
 }
 
 RowContext Grouping::ContextOf(uint32_t region_class) const {
@@ -72,16 +106,21 @@ bool Grouping::Advance(Stretch& stretch, size_t most_rows) const {
   return false;
 }
 
+Vector Grouping::KeysOf(const RowDomain& batch, uint32_t region_class, size_t level) const {
+  Vector values = level < key_exprs_.size()
+                      ? Evaluate(key_exprs_[level], batch)
+                      : Vector(batch.size(), false, Cell::Integer(region_class));
+  if (keys_[level].meaning.type.is_real) values.ConvertToReal();
+  return values;
+}
+
 // Keys see the view's whole time, so a row has the same keys in every class.
-std::optional<size_t> Grouping::CodeRows(RowBatch rows, uint32_t region_class,
+std::optional<size_t> Grouping::CodeRows(RowBatch rows, uint32_t region_class, size_t level_count,
                                          std::span<AtomId> atoms) const {
   for (size_t first = 0; first < rows.size(); first += tuning_.batch_size) {
     const RowDomain batch(rows.Slice(first, tuning_.batch_size), selection_->context());
-    for (size_t level = 0; level < keys_.size(); ++level) {
-      Vector values = level < key_exprs_.size()
-                          ? Evaluate(key_exprs_[level], batch)
-                          : Vector(batch.size(), false, Cell::Integer(region_class));
-      if (keys_[level].meaning.type.is_real) values.ConvertToReal();
+    for (size_t level = 0; level < level_count; ++level) {
+      const Vector values = KeysOf(batch, region_class, level);
       if (values.has_wide()) return level;
       coder_->Code(level, values, atoms.subspan(first, batch.size()));
     }
@@ -91,16 +130,8 @@ std::optional<size_t> Grouping::CodeRows(RowBatch rows, uint32_t region_class,
 
 std::vector<AtomId> Grouping::AtomsOf(RowBatch rows, uint32_t region_class) const {
   std::vector<AtomId> atoms(rows.size());
-  TP_CHECK(!CodeRows(rows, region_class, atoms));
+  TP_CHECK(!CodeRows(rows, region_class, keys_.size(), atoms));
   return atoms;
-}
-
-std::vector<uint32_t> Grouping::LookUp(std::span<const uint32_t> by_atom, RowBatch rows,
-                                       uint32_t region_class) const {
-  std::vector<uint32_t> found = AtomsOf(rows, region_class);
-#pragma unroll 4
-  for (uint32_t& atom : found) atom = by_atom[atom];
-  return found;
 }
 
 std::vector<AtomId> Grouping::AtomsHolding(const Grouping& finer,

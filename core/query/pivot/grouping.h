@@ -56,9 +56,6 @@ class Grouping {
   [[nodiscard]] RowContext ContextFor(const Stretch& stretch) const;
   // For any of a class's rows.
   [[nodiscard]] std::vector<AtomId> AtomsOf(RowBatch rows, uint32_t region_class = 0) const;
-  // What `by_atom` has for the atom of each.
-  [[nodiscard]] std::vector<uint32_t> LookUp(std::span<const uint32_t> by_atom, RowBatch rows,
-                                             uint32_t region_class) const;
   // For each atom of a grouping by the same keys, the atom here that holds its rows. Each of its
   // classes must lie within one of ours, which `classes` gives.
   [[nodiscard]] std::vector<AtomId> AtomsHolding(const Grouping& finer,
@@ -73,9 +70,15 @@ class Grouping {
   // Stops early, having made a key real and dropped the coder, if that key's arithmetic outgrows
   // 64 bits.
   Steps FindAtoms(Accumulation accumulation);
-  // Returns the level of such a key, if there is one.
+  // These two return the level of such a key, if there is one. The first also counts the rows.
+  [[nodiscard]] std::optional<size_t> AddRows(const Stretch& stretch, std::span<AtomId> atoms,
+                                              bool& met_streak);
   [[nodiscard]] std::optional<size_t> CodeRows(RowBatch rows, uint32_t region_class,
-                                               std::span<AtomId> atoms) const;
+                                               size_t level_count, std::span<AtomId> atoms) const;
+  // How many of the first rows agree in the last key, as the rows of one run do. 0 if they are too
+  // few to gain from it.
+  [[nodiscard]] size_t StreakLength(RowBatch rows) const;
+  [[nodiscard]] Vector KeysOf(const RowDomain& batch, uint32_t region_class, size_t level) const;
   [[nodiscard]] Accumulation StartMissing(std::span<const ExprPtr> aggregates) const;
 
   std::shared_ptr<const RowSelection> selection_;

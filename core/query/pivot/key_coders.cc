@@ -48,6 +48,17 @@ uint64_t SlotOf(Cell value) { return std::rotl(static_cast<uint64_t>(value.integ
 
 }  // namespace
 
+// Four loads before their stores, so that no load waits to learn where an earlier store goes.
+[[gnu::noinline]] void MapIds(std::span<uint32_t> ids, const uint32_t* table) {
+  uint32_t* id = ids.data();
+#pragma unroll 2
+  for (const uint32_t* end = id + (ids.size() & ~size_t{3}); id != end; id += 4) {
+    const std::array four = {table[id[0]], table[id[1]], table[id[2]], table[id[3]]};
+    std::ranges::copy(four, id);
+  }
+  for (uint32_t& last : ids.last(ids.size() % 4)) last = table[last];
+}
+
 void ValueCoder::Code(std::span<const Cell> values, uint32_t* ids) {
   if (are_own_ids_ && CodeAsThemselves(values, ids)) return;
   for (size_t i = 0; (i = CodeKnownValues(values, i, direct_, ids)) < values.size(); ++i) {
@@ -110,6 +121,26 @@ void PairCoder::Code(std::span<uint32_t> outer, uint32_t outer_count, const uint
   if (known == outer.size()) return;
   if (pairs_.size() < size_ + outer.size()) pairs_.resize(size_ + outer.size());
   CodeInArray(outer.subspan(known), inner + known);
+}
+
+void PairCoder::CodeWith(std::span<uint32_t> outer, uint32_t outer_count, uint32_t inner,
+                         uint32_t inner_count) {
+  if (use_array_) Fit(outer_count, inner_count);
+  if (!use_array_) return CodeInTable(outer, std::vector(outer.size(), inner).data());
+  if (pairs_.size() < size_ + outer.size()) pairs_.resize(size_ + outer.size());
+  uint32_t* const first_slot = &direct_[has_lines_by_outer_ ? inner : inner * line_length_];
+  const size_t stride = has_lines_by_outer_ ? line_length_ : 1;
+  Pair* const pairs = pairs_.data();
+  uint32_t count = size_;
+  for (uint32_t& id : outer) {
+    uint32_t& slot = first_slot[id * stride];
+    const uint32_t known = slot;
+    // Written even if the pair is not new, so no branch is mispredicted. The next one replaces it.
+    pairs[count] = {id, inner};
+    id = slot = std::min(known, count);
+    count += known == kUnknown ? 1 : 0;
+  }
+  size_ = count;
 }
 
 void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {

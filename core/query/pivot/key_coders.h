@@ -13,6 +13,9 @@
 
 namespace tracepivot {
 
+// Replaces each id with what `table` has for it.
+void MapIds(std::span<uint32_t> ids, const uint32_t* table);
+
 class ValueCoder {
  public:
   // Values from 0 up to `direct_limit` get a place in the array.
@@ -22,8 +25,8 @@ class ValueCoder {
   void Code(std::span<const Cell> values, uint32_t* ids);
 
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
-  [[nodiscard]] Cell value(uint32_t id) const { return values_[id]; }
-  // By id. The coder is of no use afterwards.
+  // By id. After the second, the coder is of no use.
+  [[nodiscard]] std::span<const Cell> values() const { return values_; }
   std::vector<Cell> TakeValues() { return std::move(values_); }
 
  private:
@@ -47,10 +50,23 @@ class PairCoder {
   // Replaces each of `outer` with the id of its pair. The counts bound the ids seen so far.
   void Code(std::span<uint32_t> outer, uint32_t outer_count, const uint32_t* inner,
             uint32_t inner_count);
+  // The same with one inner id for all. Quicker when most of the pairs are new.
+  void CodeWith(std::span<uint32_t> outer, uint32_t outer_count, uint32_t inner,
+                uint32_t inner_count);
 
   [[nodiscard]] uint32_t size() const { return size_; }
   [[nodiscard]] uint32_t outer(uint32_t id) const { return PairOf(id).outer; }
   [[nodiscard]] uint32_t inner(uint32_t id) const { return PairOf(id).inner; }
+  // Replaces each id with its outer one, and visits its inner one.
+  template <typename Visit>
+  void Split(std::span<uint32_t> ids, Visit visit) const {
+    const Pair* const listed = use_array_ ? pairs_.data() : nullptr;
+    for (uint32_t& id : ids) {
+      const Pair pair = listed != nullptr ? listed[id] : PairOf(id);
+      id = pair.outer;
+      visit(pair.inner);
+    }
+  }
 
  private:
   struct Pair {

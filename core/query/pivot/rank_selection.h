@@ -8,6 +8,7 @@
 
 #include "core/base/steps.h"
 #include "core/query/pivot/tuning.h"
+#include "core/storage/number.h"
 
 namespace tracepivot {
 
@@ -28,6 +29,12 @@ struct RankedValues {
   int64_t at_rank = 0;
   int64_t next = 0;  // The same, if the rank is the last.
 };
+
+// A percentile that lies so many hundredths of the way between two ranks' values.
+inline Number Interpolate(Number low, Number high, double hundredths, bool is_whole) {
+  const Number step = (high - low) * hundredths / 100;
+  return low + (is_whole ? Number(step.ToIntegerCell(), false) : step);
+}
 
 // `rank` counts from 0, and must be less than the number of values.
 RankedValues SelectRank(const RankedPieces& pieces, size_t rank, Tuning tuning);

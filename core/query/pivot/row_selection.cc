@@ -59,9 +59,7 @@ RowBatch RowSelection::NextRows(size_t& next, size_t most_rows, std::vector<RowI
   }
   room.resize(std::min(most_rows, row_count()));
   const size_t count = set_->List(next, room);
-  const RowBatch rows = RowBatch::Ascending(std::span(room).first(count));
-  // A longer list must stay marked as ascending, so that its slices can become runs in turn.
-  return count > 0 && count <= kBatchSize ? rows.Slice(0, count) : rows;
+  return RowBatch::Ascending(std::span(room).first(count)).Slice(0, count);
 }
 
 RowBatch RowSelection::rows() const {

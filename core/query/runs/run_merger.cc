@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace tracepivot {
+namespace {
+
+// With so many atoms in the average run, a binary search finds its end sooner than a scan.
+constexpr size_t kLongRun = 128;
+
+}  // namespace
 
 bool RunMerger::CanMerge(const Expr& value, const AtomTable& table, Part part) {
   return value.op == Op::kAggregate && !table.has_region_keys() &&
@@ -26,15 +32,28 @@ std::span<const double> RunMerger::Merge(NodeId group) {
     ends_.resize(most);
     values_.resize(most);
   }
-  size_t count = atoms.empty() ? 0 : FindEnds(atoms, table.runs_of_atoms().data());
+  const uint32_t* run_of_atom = table.runs_of_atoms().data();
+  size_t count = atoms.size() / kLongRun >= most ? SearchForEnds(atoms, run_of_atom)
+                                                 : ScanForEnds(atoms, run_of_atom);
   if (count > 0 && runs_[count - 1] == table.runs(side)->size()) --count;  // In no run.
   accumulator_.MergeEach(aggregate_, table.Renumber(atoms, 0, side, part_, scratch_).data(),
                          {ends_.data(), count}, values_.data());
   return {values_.data(), count};
 }
 
-[[gnu::noinline]] size_t RunMerger::FindEnds(std::span<const AtomId> atoms,
-                                             const uint32_t* run_of_atom) {
+size_t RunMerger::SearchForEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom) {
+  const auto run_of = [run_of_atom](AtomId atom) { return run_of_atom[atom]; };
+  size_t count = 0;
+  for (auto end = atoms.begin(); end != atoms.end(); ++count) {
+    runs_[count] = run_of(*end);
+    end = std::ranges::upper_bound(end, atoms.end(), runs_[count], {}, run_of);
+    ends_[count] = static_cast<uint32_t>(end - atoms.begin());
+  }
+  return count;
+}
+
+[[gnu::noinline]] size_t RunMerger::ScanForEnds(std::span<const AtomId> atoms,
+                                                const uint32_t* run_of_atom) {
   uint32_t* const runs = runs_.data();
   uint32_t* const ends = ends_.data();
   size_t place = 0;

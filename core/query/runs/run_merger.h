@@ -22,8 +22,9 @@ class RunMerger {
   [[nodiscard]] uint32_t run_at(size_t place) const { return runs_[place]; }
 
  private:
-  // Returns how many runs there are.
-  size_t FindEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom);
+  // Each fills `runs_` and `ends_`, and returns how many runs there are. The second needs atoms.
+  size_t SearchForEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom);
+  size_t ScanForEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom);
 
   GroupTree& tree_;
   const Expr& aggregate_;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 #include <vector>
 
+#include "core/base/strings.h"
 #include "core/table/path_projections.h"
 
 namespace tracepivot {
@@ -32,9 +32,7 @@ struct Target {
 // in Ruby's `Job#run`, and must not mean `Job7run`.
 bool LooksGeneric(std::string_view name) {
   for (size_t at = name.find('#'); at != std::string_view::npos; at = name.find('#', at + 1)) {
-    if (at + 1 == name.size() || std::isalpha(static_cast<unsigned char>(name[at + 1])) == 0) {
-      return true;
-    }
+    if (at + 1 == name.size() || !IsAsciiLetter(name[at + 1])) return true;
   }
   return false;
 }

@@ -9,6 +9,8 @@ export interface Flag {
   repeats?: boolean;
   short?: string;
   help: string;
+  /** `sql` takes it only to say why it has no SQL and what to do instead. */
+  lacksSql?: boolean;
 }
 
 export const COMMANDS: Record<Command, { usage: string; help: string }> = {
@@ -22,6 +24,7 @@ export const COMMANDS: Record<Command, { usage: string; help: string }> = {
 
 const all: Command[] = ['serve', 'tables', 'query', 'report', 'export', 'sql'];
 const views: Command[] = ['query', 'report', 'sql'];
+const viewsWithoutSql = { commands: views, lacksSql: true };
 
 export const FLAGS = {
   table: { commands: views, value: 'ID', help: 'The table to read' },
@@ -31,42 +34,43 @@ export const FLAGS = {
   having: { commands: views, value: 'EXPR', repeats: true, help: 'Keep groups where it is true' },
   range: { commands: views, value: 'FROM..TO', help: 'A time range, such as 50us..90us' },
   during: {
-    commands: views,
+    ...viewsWithoutSql,
     value: 'EXPR',
     repeats: true,
     help: 'Keep to the times of the rows where it is true',
   },
   'during-table': {
-    commands: views,
+    ...viewsWithoutSql,
     value: 'ID',
     help: 'The table of those rows; by default slices',
   },
   'during-on': {
-    commands: views,
+    ...viewsWithoutSql,
     value: 'thread|process',
     help: 'Keep to the same thread or process as well',
   },
-  spread: { commands: views, value: 'EXPR', help: 'A key whose values become columns' },
+  spread: { ...viewsWithoutSql, value: 'EXPR', help: 'A key whose values become columns' },
   sort: { commands: views, value: 'EXPR[:desc]', repeats: true, help: 'A sort key' },
   preset: { commands: views, value: 'NAME', help: 'Start from a preset' },
   view: { commands: views, value: 'FILE', help: 'Start from a saved view' },
   board: { commands: ['serve', 'report'], value: 'FILE', help: 'Show a saved board' },
   baseline: {
     commands: ['serve', ...views],
+    lacksSql: true,
     value: 'FILE',
     repeats: true,
     help: 'A file or folder to compare with',
   },
-  'baseline-range': { commands: views, value: 'FROM..TO', help: "The baseline's time range" },
+  'baseline-range': { ...viewsWithoutSql, value: 'FROM..TO', help: "The baseline's time range" },
   run: { commands: views, value: 'EXPR', help: 'The key that tells repeated runs apart' },
   lookup: {
-    commands: views,
+    ...viewsWithoutSql,
     value: 'FILE',
     repeats: true,
     help: 'A small table whose columns to add, as STEM.COLUMN',
   },
   on: {
-    commands: views,
+    ...viewsWithoutSql,
     value: 'KEY',
     repeats: true,
     help: "Its key: a column of both, or 'FORMULA = COLUMN'",

@@ -5,10 +5,10 @@ function optionLines(command: Command): string[] {
   return alignColumns(
     Object.entries<Flag>(FLAGS)
       .filter(([, flag]) => flag.commands.includes(command))
-      .map(([name, { short, value, repeats, help }]) => [
+      .map(([name, { short, value, repeats, help, lacksSql }]) => [
         `  ${short ? `-${short}, ` : ''}--${name}` +
           `${value ? ` ${value}` : ''}${repeats ? '...' : ''}`,
-        help,
+        command === 'sql' && lacksSql ? 'Cannot be written as SQL' : help,
       ]),
   );
 }
