@@ -82,15 +82,17 @@ class LookupProjection final : public Projection {
   mutable StringPool texts_;
 };
 
-class StreakedProjection final : public Marker {
+class StreakedProjection final : public Projection {
  public:
-  using Marker::Marker;
+  explicit StreakedProjection(ProjectionPtr numbers)
+      : Projection(numbers->type()), numbers_(std::move(numbers)) {}
 
+  void Read(const ReadContext& context, RowBatch rows, Cell* out) const override {
+    numbers_->Read(context, rows, out);
+  }
   [[nodiscard]] size_t StreakLength(RowId first, size_t most) const override {
     const size_t end = std::min<size_t>(first + most, searched_ + kMostSearchedAtOnce);
-    while (searched_ < end && (starts_.empty() || starts_.back() <= first)) {
-      Search(RowBatch(searched_, std::min(kBatchSize, end - searched_)));
-    }
+    while (searched_ < end && (starts_.empty() || starts_.back() <= first)) Search(end - searched_);
     if (searched_ <= first) return 1;
     const auto next = std::ranges::upper_bound(starts_, first);
     return std::min<size_t>((next == starts_.end() ? searched_ : *next) - first, most);
@@ -100,19 +102,22 @@ class StreakedProjection final : public Marker {
   // A filter can skip any number of rows, and the search cannot be paused.
   static constexpr size_t kMostSearchedAtOnce = 1 << 20;
 
-  void Search(RowBatch rows) const {
-    std::vector<Cell> cells(rows.size());
-    Read({}, rows, cells.data());
-    const size_t count = AreAlike(cells) ? 1 : cells.size();
-    for (size_t i = 0; i < count; ++i) {
-      if (cells[i] != last_) starts_.push_back(rows[i]);
-      // Row by row, so that all three still agree if memory runs out.
-      last_ = cells[i];
-      ++searched_;
-    }
-    searched_ += static_cast<RowId>(cells.size() - count);
+  void Search(size_t most) const {
+    // Of a streak that the numbers know themselves, one row tells all.
+    const size_t known = numbers_->StreakLength(searched_, most);
+    const size_t count = known >= kBatchSize ? known : std::min(most, kBatchSize);
+    std::vector<Cell> cells(known >= kBatchSize ? 1 : count);
+    Read({}, {searched_, cells.size()}, cells.data());
+    if (AreAlike(cells)) return Note(cells.front(), count);
+    for (const Cell cell : cells) Note(cell, 1);
+  }
+  void Note(Cell cell, size_t count) const {
+    if (cell != last_) starts_.push_back(searched_);
+    last_ = cell;
+    searched_ += static_cast<RowId>(count);
   }
 
+  ProjectionPtr numbers_;
   mutable std::vector<RowId> starts_;  // The rows that differ from the one before.
   mutable RowId searched_ = 0;
   mutable Cell last_;

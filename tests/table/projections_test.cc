@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "core/table/path_projections.h"
 #include "core/table/table_builder.h"
 #include "tests/table/read_texts.h"
@@ -55,6 +57,17 @@ TEST(Projections, InStreaksFindsEachChangeAndReadsEachRowOnce) {
   EXPECT_EQ(reads, 17'000U);
   EXPECT_EQ(files->StreakLength(90'000'000, 9000), 1U);  // Too far to search for at once.
   EXPECT_LT(reads, 2'000'000U);
+}
+
+TEST(Projections, InStreaksAgreesWithAStoredColumn) {
+  constexpr std::array kLengths = {10'000U, 1U, 30U, 9000U};
+  CellColumn cells;
+  for (const RowId length : kLengths) cells.AppendAll(std::vector(length, Cell::Integer(length)));
+  const ProjectionPtr files = InStreaks(Stored(cells, kIdType));
+  for (RowId first = 0; const RowId length : kLengths) {
+    EXPECT_EQ(files->StreakLength(first, cells.size() - first), length);
+    first += length;
+  }
 }
 
 TEST(Projections, ClippedKeepsWhatLiesInTheRange) {

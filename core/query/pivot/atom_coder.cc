@@ -67,17 +67,13 @@ void AtomCoder::CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& count
 }
 
 void AtomCoder::ListKeys(std::vector<AtomKeys>& keys) const {
-  std::vector<uint32_t> ids(atom_count());
-  std::iota(ids.begin(), ids.end(), 0);
+  if (keys.empty()) return;
+  std::vector<uint32_t>& outer = keys[0].places;
+  outer.resize(atom_count());
+  std::iota(outer.begin(), outer.end(), 0);
   for (size_t level = keys.size(); level-- > 0;) {
-    keys[level].values.resize(ids.size());
-    Cell* out = keys[level].values.data();
-    const Cell* values = values_[level].values().data();
-    if (level == 0) {
-      for (const uint32_t id : ids) *out++ = values[id];
-    } else {
-      pairs_[level].Split(ids, [&](uint32_t inner) { *out++ = values[inner]; });
-    }
+    keys[level].values = values_[level].values();
+    if (level > 0) keys[level].places = pairs_[level].Split(outer);
   }
 }
 

@@ -10,9 +10,13 @@
 
 namespace tracepivot {
 
+// One key's value for each atom. With several keys, many atoms share a value.
 struct AtomKeys {
   Meaning meaning;
-  std::vector<Cell> values;  // By atom.
+  std::vector<Cell> values;
+  std::vector<uint32_t> places;  // By atom: where its value is.
+
+  [[nodiscard]] Cell value(AtomId atom) const { return values[places[atom]]; }
 };
 
 class AtomCoder {

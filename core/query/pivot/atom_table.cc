@@ -89,11 +89,12 @@ Steps AtomTable::FindRuns(size_t side) {
   auto& some_atom = some_atom_of_run_.emplace_back(runs.size() + 1);
   run_of_atom_.reserve(size());
   // The atoms of a run mostly lie together.
-  for (auto first = keys.values.begin(); first != keys.values.end();) {
-    const Cell value = *first;
-    const auto end = std::find_if(first, keys.values.end(), [=](Cell c) { return c != value; });
-    some_atom[runs.RunOf(value)] = static_cast<AtomId>(run_of_atom_.size());
-    run_of_atom_.resize(run_of_atom_.size() + (end - first), runs.RunOf(value));
+  for (auto first = keys.places.begin(); first != keys.places.end();) {
+    const uint32_t same = *first;
+    const auto end = std::find_if(first, keys.places.end(), [=](uint32_t p) { return p != same; });
+    const uint32_t run = runs.RunOf(keys.values[same]);
+    some_atom[run] = static_cast<AtomId>(run_of_atom_.size());
+    run_of_atom_.resize(run_of_atom_.size() + (end - first), run);
     first = end;
   }
   co_return Status();

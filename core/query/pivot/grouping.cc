@@ -43,7 +43,7 @@ Steps Grouping::FindAtoms(Accumulation accumulation) {
     accumulation.Add(stretch.rows, ContextFor(stretch), atoms, atom_count());
     // A streak touches only its own atoms, and the longer it is the less each row costs.
     length = met_streak
-                 ? std::max(accumulation.StretchFor(coder_->outer_count()), tuning_.step_size())
+                 ? std::max(accumulation.StretchFor(coder_->outer_count()), 2 * tuning_.step_size())
                  : accumulation.StretchFor(atom_count());
     co_yield kPause;
   }
@@ -140,7 +140,7 @@ std::vector<AtomId> Grouping::AtomsHolding(const Grouping& finer,
   for (size_t level = 0; level < keys_.size(); ++level) {
     Vector values = Vector::Unfilled(atoms.size(), false);
     for (AtomId atom = 0; atom < atoms.size(); ++atom) {
-      values[atom] = level < key_exprs_.size() ? finer.keys_[level].values[atom]
+      values[atom] = level < key_exprs_.size() ? finer.keys_[level].value(atom)
                                                : Cell::Integer(classes[finer.ClassOf(atom)]);
     }
     coder_->Code(level, values, atoms);

@@ -43,7 +43,7 @@ class Grouping {
   [[nodiscard]] uint32_t rows_in(AtomId atom) const { return rows_in_atom_[atom]; }
 
   [[nodiscard]] uint32_t ClassOf(AtomId atom) const {
-    return by_class_ ? keys_.back().values[atom].code() : 0;
+    return by_class_ ? keys_.back().value(atom).code() : 0;
   }
   [[nodiscard]] RowBatch RowsOf(uint32_t region_class) const {
     return by_class_ ? by_class_->rows(region_class) : selection_->rows();

@@ -143,6 +143,18 @@ void PairCoder::CodeWith(std::span<uint32_t> outer, uint32_t outer_count, uint32
   size_ = count;
 }
 
+std::vector<uint32_t> PairCoder::Split(std::span<uint32_t> ids) const {
+  std::vector<uint32_t> inner_ids(ids.size());
+  uint32_t* next = inner_ids.data();
+  const Pair* const listed = use_array_ ? pairs_.data() : nullptr;  // No store can change a copy.
+  for (uint32_t& id : ids) {
+    const Pair pair = listed != nullptr ? listed[id] : PairOf(id);
+    id = pair.outer;
+    *next++ = pair.inner;
+  }
+  return inner_ids;
+}
+
 void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
   const bool outgrown = (has_lines_by_outer_ ? inner_count : outer_count) > line_length_;
   if (outgrown) {

@@ -26,7 +26,7 @@ class ValueCoder {
 
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
   // By id. After the second, the coder is of no use.
-  [[nodiscard]] std::span<const Cell> values() const { return values_; }
+  [[nodiscard]] const std::vector<Cell>& values() const { return values_; }
   std::vector<Cell> TakeValues() { return std::move(values_); }
 
  private:
@@ -57,16 +57,8 @@ class PairCoder {
   [[nodiscard]] uint32_t size() const { return size_; }
   [[nodiscard]] uint32_t outer(uint32_t id) const { return PairOf(id).outer; }
   [[nodiscard]] uint32_t inner(uint32_t id) const { return PairOf(id).inner; }
-  // Replaces each id with its outer one, and visits its inner one.
-  template <typename Visit>
-  void Split(std::span<uint32_t> ids, Visit visit) const {
-    const Pair* const listed = use_array_ ? pairs_.data() : nullptr;
-    for (uint32_t& id : ids) {
-      const Pair pair = listed != nullptr ? listed[id] : PairOf(id);
-      id = pair.outer;
-      visit(pair.inner);
-    }
-  }
+  // Replaces each id with its outer one, and returns the inner ones.
+  [[nodiscard]] std::vector<uint32_t> Split(std::span<uint32_t> ids) const;
 
  private:
   struct Pair {

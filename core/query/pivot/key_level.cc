@@ -1,22 +1,21 @@
 #include "core/query/pivot/key_level.h"
 
-#include <algorithm>
 #include <utility>
-
-#include "core/storage/cell_memo.h"
 
 namespace tracepivot {
 
 KeyLevel::KeyLevel(std::span<const AtomKeys* const> sides) : meaning_(sides.front()->meaning) {
   if (sides.size() == 1) {
     values_ = sides.front()->values;
+    places_ = sides.front()->places;
   } else {
     Recode(sides);
   }
-  membership_count_ = values_.size();
+  membership_count_ = places_.size();
   if (!is_path()) return;
   const std::vector<uint32_t> frame_counts = nests() ? std::vector<uint32_t>() : FindNewFrames();
-  for (const Cell path : values_) {
+  for (const uint32_t place : places_) {
+    const Cell path = values_[place];
     if (path.is_null()) continue;
     const PathTree& tree = *meaning_.hierarchy.tree;
     membership_count_ += (nests() ? tree.depth(path.code()) : frame_counts[path.code()]) - 1;
@@ -25,8 +24,9 @@ KeyLevel::KeyLevel(std::span<const AtomKeys* const> sides) : meaning_(sides.fron
 
 void KeyLevel::Read(std::span<const AtomId> atoms, Cell* out) const {
   const Cell* values = values_.data();
+  const uint32_t* places = places_.data();
 #pragma unroll 4
-  for (const AtomId atom : atoms) *out++ = values[atom];
+  for (const AtomId atom : atoms) *out++ = values[places[atom]];
 }
 
 std::vector<uint32_t> KeyLevel::FindNewFrames() {
@@ -69,7 +69,11 @@ void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
   }
 
   values_.reserve(sides.front()->values.size() + sides.back()->values.size());
+  places_.reserve(sides.front()->places.size() + sides.back()->places.size());
   for (const AtomKeys* side : sides) {
+    const auto first = static_cast<uint32_t>(values_.size());
+    places_.insert(places_.end(), side->places.begin(), side->places.end());
+    for (uint32_t& place : std::span(places_).last(side->places.size())) place += first;
     if (is_path()) {
       AddPaths(*side);
       continue;
@@ -78,16 +82,9 @@ void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
     const std::span<Cell> added = std::span(values_).last(side->values.size());
     const bool is_real = side->meaning.type.is_real;
     if (meaning_.type == kTextType) {
-      const auto recode = [&](Cell cell) {
-        if (cell.is_null()) return cell;
-        return Cell::Integer(texts_.Intern(RawText({cell, is_real}, side->meaning)));
-      };
-      // With many runs or columns, each value is in many atoms. A memo suits codes, which are
-      // dense.
-      if (side->meaning.type == kTextType || side->meaning.type == kPathType) {
-        CellMemo().Map(added, recode);
-      } else {
-        std::ranges::transform(added, added.begin(), recode);
+      for (Cell& cell : added) {
+        if (cell.is_null()) continue;
+        cell = Cell::Integer(texts_.Intern(RawText({cell, is_real}, side->meaning)));
       }
     } else if (meaning_.type.is_real && !is_real) {
       for (Cell& cell : added) cell = Cell::Real(Number(cell, false).ToDouble());

@@ -19,7 +19,7 @@ class KeyLevel {
   KeyLevel& operator=(const KeyLevel&) = delete;
 
   [[nodiscard]] const Meaning& meaning() const { return meaning_; }
-  [[nodiscard]] Cell value(AtomId atom) const { return values_[atom]; }
+  [[nodiscard]] Cell value(AtomId atom) const { return values_[places_[atom]]; }
   void Read(std::span<const AtomId> atoms, Cell* out) const;
 
   [[nodiscard]] bool is_path() const { return meaning_.type == kPathType; }
@@ -42,6 +42,7 @@ class KeyLevel {
 
   Meaning meaning_;
   std::vector<Cell> values_;
+  std::vector<uint32_t> places_;  // By atom: where its value is.
   std::vector<PathId> last_new_frames_;
   uint64_t membership_count_ = 0;
   StringPool texts_;

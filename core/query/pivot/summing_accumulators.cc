@@ -112,20 +112,19 @@ class IntegerSums final : public Accumulator {
     }
     // No batch had a null or could wrap, so the sums tell all.
     const int64_t* sums = sums_.data();
-    const double divisor = divisor_.value_or(1);
     if (!ends.empty() && ends.back() == ends.size()) {  // Each list is one atom.
 #pragma unroll 4
-      for (const AtomId atom : Atoms(atoms, ends.size())) {
-        *out++ = static_cast<double>(sums[atom]) / divisor;
+      for (size_t i = 0; i < ends.size(); ++i) out[i] = static_cast<double>(sums[atoms[i]]);
+    } else {
+      for (uint32_t next = 0, i = 0; const uint32_t end : ends) {
+        int64_t sum = 0;
+#pragma clang loop vectorize(disable) unroll_count(4)
+        for (; next < end; ++next) sum += sums[atoms[next]];
+        out[i++] = static_cast<double>(sum);
       }
-      return;
     }
-    for (uint32_t next = 0; const uint32_t end : ends) {
-      int64_t sum = 0;
-#pragma clang loop vectorize(disable) unroll(disable)
-      for (; next < end; ++next) sum += sums[atoms[next]];
-      *out++ = static_cast<double>(sum) / divisor;
-    }
+    if (!divisor_) return;
+    for (double& sum : std::span(out, ends.size())) sum /= *divisor_;
   }
 
  private:

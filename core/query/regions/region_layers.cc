@@ -1,6 +1,7 @@
 #include "core/query/regions/region_layers.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/query/regions/regions.h"
@@ -37,8 +38,11 @@ Steps RegionLayers::EvaluateKey(size_t place) {
     const ExprPtr expr = specs_[side].AllKeys()[place];
     Vector values;
     co_await plain_[side]->selection()->regions()->Evaluate(expr, tuning_, values);
-    key->of_sides.push_back({expr->meaning, {values.data(), values.data() + values.size()}});
-    key->of_sides.back().meaning.type.is_real = values.is_real();
+    AtomKeys& by_region = key->of_sides.emplace_back(expr->meaning);
+    by_region.meaning.type.is_real = values.is_real();
+    by_region.values.assign(values.data(), values.data() + values.size());
+    by_region.places.resize(values.size());
+    std::iota(by_region.places.begin(), by_region.places.end(), 0);
   }
   std::vector<const AtomKeys*> sides;
   for (const AtomKeys& side : key->of_sides) sides.push_back(&side);
@@ -99,9 +103,11 @@ Steps RegionLayers::ComputeFinest() {
     for (const size_t place : finest_->places) {
       const KeyLevel& values = *keys_[place]->values;
       AtomKeys& by_atom = keys_[place]->by_atom.emplace_back(values.meaning());
-      for (const uint32_t region : std::span(region_of_atom_).subspan(first_atom)) {
+      for (uint32_t region = 0; region < first_regions_.back(); ++region) {
         by_atom.values.push_back(values.value(region));
       }
+      const auto regions = std::span(region_of_atom_).subspan(first_atom);
+      by_atom.places.assign(regions.begin(), regions.end());
     }
   }
   co_return Status();

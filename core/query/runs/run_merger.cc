@@ -1,6 +1,7 @@
 #include "core/query/runs/run_merger.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace tracepivot {
@@ -56,8 +57,18 @@ size_t RunMerger::SearchForEnds(std::span<const AtomId> atoms, const uint32_t* r
                                                 const uint32_t* run_of_atom) {
   uint32_t* const runs = runs_.data();
   uint32_t* const ends = ends_.data();
+  const size_t count = atoms.size();
+  // An innermost group has one atom in each run, and then every store's place is known early.
+  if (count <= ends_.size()) {
+    uint32_t repeats = 0;
+#pragma unroll 4
+    for (uint32_t i = 0; i < count; ++i) runs[i] = run_of_atom[atoms[i]];
+    for (uint32_t i = 1; i < count; ++i) repeats |= runs[i] == runs[i - 1] ? 1 : 0;
+    std::iota(ends, ends + count, 1);
+    if (repeats == 0) return count;
+  }
   size_t place = 0;
-  for (uint32_t last = run_of_atom[atoms[0]], i = 0; i < atoms.size(); ++i) {
+  for (uint32_t last = run_of_atom[atoms[0]], i = 0; i < count; ++i) {
     const uint32_t run = run_of_atom[atoms[i]];
     place += std::exchange(last, run) != run ? 1 : 0;
     runs[place] = run;
