@@ -103,7 +103,7 @@ class StreakedProjection final : public Projection {
   static constexpr size_t kMostSearchedAtOnce = 1 << 20;
 
   void Search(size_t most) const {
-    // Of a streak that the numbers know themselves, one row tells all.
+    // A stored column finds a long streak without being read, and then one row gives its value.
     const size_t known = numbers_->StreakLength(searched_, most);
     const size_t count = known >= kBatchSize ? known : std::min(most, kBatchSize);
     std::vector<Cell> cells(known >= kBatchSize ? 1 : count);

@@ -23,12 +23,12 @@ constexpr int kLargeEvery = 25;
 Tuning TuningOf(int index, bool is_large, Random& random) {
   Tuning tuning;
   if (index == 0) return tuning;
-  auto& [batch_size, leading_rows, short_stretch, direct_arrays, partial_sort, reuse_stages,
-         prune_groups] = tuning;
+  auto& [batch_size, leading_rows, short_stretch, direct_arrays, streaks, partial_sort,
+         reuse_stages, prune_groups] = tuning;
   batch_size = is_large ? random.Between(100, 700) : random.Between(1, 16);
   leading_rows = random.Between(1, is_large ? 100 : 6);
   short_stretch = leading_rows;
-  for (bool* is_on : {&direct_arrays, &partial_sort, &reuse_stages}) {
+  for (bool* is_on : {&direct_arrays, &streaks, &partial_sort, &reuse_stages}) {
     *is_on = index > 1 && random.Percent(50);
   }
   prune_groups = index > 1;

@@ -59,7 +59,8 @@ void AtomCoder::CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& count
 
   counts.resize(atom_count());
   uint32_t* const by_atom = counts.data();
-  uint32_t* const table = by_outer.data();  // Each count gives way to its atom.
+  // Once a count is handed on, its place is reused to map that outer id to its atom.
+  uint32_t* const table = by_outer.data();
   for (const uint32_t* outer = outers.data(); const AtomId atom : atoms) {
     by_atom[atom] += std::exchange(table[*outer++], atom);
   }

@@ -1,4 +1,5 @@
-// Numbers the distinct combinations of group keys, in order of first appearance.
+// Numbers the distinct combinations of group keys, in order of first appearance. Those that are new
+// in one streak are in the order in which their other keys first appeared.
 
 #pragma once
 
@@ -27,7 +28,8 @@ class AtomCoder {
   void Code(size_t level, const Vector& values, std::span<uint32_t> ids);
 
   // In place of Code() for the last of several levels, when all the rows have one value there. It
-  // codes each combination of the other keys once, and adds the rows to `counts`.
+  // codes each combination of the other keys once, and adds the rows to `counts`. For the ids
+  // 2 0 2 2, it codes the pairs (0, value) and (2, value), and counts 1 row and 3.
   void CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& counts);
   // Those combinations, so far.
   [[nodiscard]] uint32_t outer_count() const { return CountAt(values_.size() - 2); }

@@ -9,6 +9,12 @@ namespace {
 // Past this many, those that no view uses any more are dropped.
 constexpr size_t kKeptAccumulators = 32;
 
+// A streak costs a pass over all the combinations of the other keys. Each of its rows saves about
+// as much as so many of those cost.
+constexpr size_t kOuterIdsForEachRow = 4;
+// The batches in a stretch of streaks: enough to cut few, while their atoms stay in the cache.
+constexpr size_t kStreakBatches = 32;
+
 }  // namespace
 
 Grouping::Grouping(std::shared_ptr<const RowSelection> selection, std::vector<ExprPtr> keys,
@@ -41,10 +47,10 @@ Steps Grouping::FindAtoms(Accumulation accumulation) {
       co_return Status();
     }
     accumulation.Add(stretch.rows, ContextFor(stretch), atoms, atom_count());
-    // A streak touches only its own atoms, and the longer it is the less each row costs.
-    length = met_streak
-                 ? std::max(accumulation.StretchFor(coder_->outer_count()), 2 * tuning_.step_size())
-                 : accumulation.StretchFor(atom_count());
+    // A streak touches only its own atoms, however many there are in all.
+    length = met_streak ? std::max(accumulation.StretchFor(coder_->outer_count()),
+                                   kStreakBatches * tuning_.batch_size)
+                        : accumulation.StretchFor(atom_count());
     co_yield kPause;
   }
   coder_->ListKeys(keys_);
@@ -71,14 +77,15 @@ std::optional<size_t> Grouping::AddRows(const Stretch& stretch, std::span<AtomId
 }
 
 size_t Grouping::StreakLength(RowBatch rows) const {
-  if (by_class_ || keys_.size() < 2 || key_exprs_.back()->op != Op::kColumn) return 0;
+  if (!tuning_.streaks || by_class_ || keys_.size() < 2) return 0;
+  if (key_exprs_.back()->op != Op::kColumn) return 0;
   const size_t in_table =
       key_exprs_.back()->projection->StreakLength(rows[0], rows[rows.size() - 1] - rows[0] + 1);
   const size_t count = rows.is_run() ? in_table
                                      : std::ranges::lower_bound(rows.list(), rows[0] + in_table) -
                                            rows.list().begin();
-  // A streak costs a pass over all the combinations of the other keys.
-  return 4 * count >= std::max<size_t>(coder_->outer_count(), tuning_.batch_size) ? count : 0;
+  const size_t passed_over = std::max<size_t>(coder_->outer_count(), tuning_.batch_size);
+  return count * kOuterIdsForEachRow >= passed_over ? count : 0;
 }
 
 RowContext Grouping::ContextOf(uint32_t region_class) const {

@@ -70,7 +70,7 @@ class Grouping {
   // Stops early, having made a key real and dropped the coder, if that key's arithmetic outgrows
   // 64 bits.
   Steps FindAtoms(Accumulation accumulation);
-  // These two return the level of such a key, if there is one. The first also counts the rows.
+  // Codes and counts a stretch's rows. Like CodeRows(), it returns the level of such a key, if any.
   [[nodiscard]] std::optional<size_t> AddRows(const Stretch& stretch, std::span<AtomId> atoms,
                                               bool& met_streak);
   [[nodiscard]] std::optional<size_t> CodeRows(RowBatch rows, uint32_t region_class,

@@ -146,7 +146,8 @@ void PairCoder::CodeWith(std::span<uint32_t> outer, uint32_t outer_count, uint32
 std::vector<uint32_t> PairCoder::Split(std::span<uint32_t> ids) const {
   std::vector<uint32_t> inner_ids(ids.size());
   uint32_t* next = inner_ids.data();
-  const Pair* const listed = use_array_ ? pairs_.data() : nullptr;  // No store can change a copy.
+  // Read once, since the compiler must assume that the loop's stores could change the members.
+  const Pair* const listed = use_array_ ? pairs_.data() : nullptr;
   for (uint32_t& id : ids) {
     const Pair pair = listed != nullptr ? listed[id] : PairOf(id);
     id = pair.outer;

@@ -25,7 +25,7 @@ class ValueCoder {
   void Code(std::span<const Cell> values, uint32_t* ids);
 
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
-  // By id. After the second, the coder is of no use.
+  // By id. After TakeValues() the coder is of no use.
   [[nodiscard]] const std::vector<Cell>& values() const { return values_; }
   std::vector<Cell> TakeValues() { return std::move(values_); }
 

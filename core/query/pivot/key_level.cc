@@ -10,6 +10,8 @@ KeyLevel::KeyLevel(std::span<const AtomKeys* const> sides) : meaning_(sides.fron
     places_ = sides.front()->places;
   } else {
     Recode(sides);
+    values_ = recoded_;
+    places_ = joined_places_;
   }
   membership_count_ = places_.size();
   if (!is_path()) return;
@@ -68,18 +70,18 @@ void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
     meaning_ = {kTextType, &texts_};
   }
 
-  values_.reserve(sides.front()->values.size() + sides.back()->values.size());
-  places_.reserve(sides.front()->places.size() + sides.back()->places.size());
+  recoded_.reserve(sides.front()->values.size() + sides.back()->values.size());
+  joined_places_.reserve(sides.front()->places.size() + sides.back()->places.size());
   for (const AtomKeys* side : sides) {
-    const auto first = static_cast<uint32_t>(values_.size());
-    places_.insert(places_.end(), side->places.begin(), side->places.end());
-    for (uint32_t& place : std::span(places_).last(side->places.size())) place += first;
+    const auto first = static_cast<uint32_t>(recoded_.size());
+    joined_places_.insert(joined_places_.end(), side->places.begin(), side->places.end());
+    for (uint32_t& place : std::span(joined_places_).last(side->places.size())) place += first;
     if (is_path()) {
       AddPaths(*side);
       continue;
     }
-    values_.insert(values_.end(), side->values.begin(), side->values.end());
-    const std::span<Cell> added = std::span(values_).last(side->values.size());
+    recoded_.insert(recoded_.end(), side->values.begin(), side->values.end());
+    const std::span<Cell> added = std::span(recoded_).last(side->values.size());
     const bool is_real = side->meaning.type.is_real;
     if (meaning_.type == kTextType) {
       for (Cell& cell : added) {
@@ -94,13 +96,13 @@ void KeyLevel::Recode(std::span<const AtomKeys* const> sides) {
 
 void KeyLevel::AddPaths(const AtomKeys& side) {
   const PathTree& source = *side.meaning.hierarchy.tree;
-  std::vector<PathId> recoded(source.size(), PathTree::kRoot);
+  std::vector<PathId> own(source.size(), PathTree::kRoot);
   for (PathId node = 1; node < source.size(); ++node) {
     const Code label = texts_.Intern(source.labels()[source.label(node)]);
-    recoded[node] = paths_.Child(recoded[source.parent(node)], label);
+    own[node] = paths_.Child(own[source.parent(node)], label);
   }
   for (const Cell cell : side.values) {
-    values_.push_back(cell.is_null() ? cell : Cell::Integer(recoded[cell.code()]));
+    recoded_.push_back(cell.is_null() ? cell : Cell::Integer(own[cell.code()]));
   }
 }
 

@@ -13,7 +13,7 @@ namespace tracepivot {
 
 class KeyLevel {
  public:
-  // The sides' atoms are numbered one side after the other.
+  // The sides' atoms are numbered one side after the other. The sides must outlive this.
   explicit KeyLevel(std::span<const AtomKeys* const> sides);
   KeyLevel(const KeyLevel&) = delete;
   KeyLevel& operator=(const KeyLevel&) = delete;
@@ -41,8 +41,11 @@ class KeyLevel {
   std::vector<uint32_t> FindNewFrames();
 
   Meaning meaning_;
-  std::vector<Cell> values_;
-  std::vector<uint32_t> places_;  // By atom: where its value is.
+  // As in AtomKeys. They point into the only side's, or else into the two below.
+  std::span<const Cell> values_;
+  std::span<const uint32_t> places_;
+  std::vector<Cell> recoded_;
+  std::vector<uint32_t> joined_places_;
   std::vector<PathId> last_new_frames_;
   uint64_t membership_count_ = 0;
   StringPool texts_;

@@ -7,7 +7,8 @@
 
 namespace tracepivot {
 
-// Switches for the fast paths. No result depends on them, and tests turn each off to prove it.
+// Switches for the fast paths. No result depends on them, but for how a real's last digit is
+// rounded, and tests turn each off to prove it.
 struct Tuning {
   size_t batch_size = kBatchSize;
   // How many rows of a long sorted list are found before someone scrolls past them.
@@ -15,6 +16,8 @@ struct Tuning {
   // So few items are sorted by comparing them, and more are first divided. See ordering.h.
   uint32_t short_stretch = 512;
   bool direct_arrays = true;
+  // Whether rows that agree in the last key are coded together. See AtomCoder::CodeStreak().
+  bool streaks = true;
   bool partial_sort = true;
   bool reuse_stages = true;
   // Whether a limit or `having` leaves shut the groups that can hold no line. See group_bounds.h.

@@ -27,6 +27,7 @@ std::span<const double> RunMerger::Merge(NodeId group) {
   const AtomTable& table = tree_.atoms();
   const Side side = aggregate_.side;
   const std::span<const AtomId> atoms = tree_.OwnAtomsOf(group, side, part_, scratch_);
+  if (atoms.empty()) return {};
   const size_t most = std::min<size_t>(atoms.size(), table.runs(side)->size() + 1);
   if (most > ends_.size()) {
     runs_.resize(most);
@@ -36,7 +37,7 @@ std::span<const double> RunMerger::Merge(NodeId group) {
   const uint32_t* run_of_atom = table.runs_of_atoms().data();
   size_t count = atoms.size() / kLongRun >= most ? SearchForEnds(atoms, run_of_atom)
                                                  : ScanForEnds(atoms, run_of_atom);
-  if (count > 0 && runs_[count - 1] == table.runs(side)->size()) --count;  // In no run.
+  if (runs_[count - 1] == table.runs(side)->size()) --count;  // In no run.
   accumulator_.MergeEach(aggregate_, table.Renumber(atoms, 0, side, part_, scratch_).data(),
                          {ends_.data(), count}, values_.data());
   return {values_.data(), count};
@@ -58,7 +59,8 @@ size_t RunMerger::SearchForEnds(std::span<const AtomId> atoms, const uint32_t* r
   uint32_t* const runs = runs_.data();
   uint32_t* const ends = ends_.data();
   const size_t count = atoms.size();
-  // An innermost group has one atom in each run, and then every store's place is known early.
+  // An innermost group has one atom in each run. The last loop would do, but is slower: its
+  // stores go to places that depend on what it loads.
   if (count <= ends_.size()) {
     uint32_t repeats = 0;
 #pragma unroll 4

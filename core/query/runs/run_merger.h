@@ -22,7 +22,7 @@ class RunMerger {
   [[nodiscard]] uint32_t run_at(size_t place) const { return runs_[place]; }
 
  private:
-  // Each fills `runs_` and `ends_`, and returns how many runs there are. The second needs atoms.
+  // Each fills `runs_` and `ends_`, and returns how many runs there are. There must be atoms.
   size_t SearchForEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom);
   size_t ScanForEnds(std::span<const AtomId> atoms, const uint32_t* run_of_atom);
 
