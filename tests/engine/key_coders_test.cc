@@ -36,9 +36,11 @@ TEST(PairCoder, KeepsItsIdsAsTheKeysGrow) {
     }
     coder.CodeWith(outer, outer_count, inner_count - 1, inner_count);
     ASSERT_EQ(outer, expected);
+
+    const PairCoder::Pairs all = coder.List();
+    ASSERT_EQ(all.outer.size(), ids.size());
+    for (const auto& [pair, id] : ids) ASSERT_EQ(std::pair(all.outer[id], all.inner[id]), pair);
   }
-  ASSERT_EQ(coder.size(), ids.size());
-  for (const auto& [pair, id] : ids) ASSERT_EQ(std::pair(coder.outer(id), coder.inner(id)), pair);
 }
 
 }  // namespace

@@ -69,12 +69,21 @@ void AtomCoder::CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& count
 
 void AtomCoder::ListKeys(std::vector<AtomKeys>& keys) const {
   if (keys.empty()) return;
-  std::vector<uint32_t>& outer = keys[0].places;
-  outer.resize(atom_count());
-  std::iota(outer.begin(), outer.end(), 0);
-  for (size_t level = keys.size(); level-- > 0;) {
-    keys[level].values = values_[level].values();
-    if (level > 0) keys[level].places = pairs_[level].Split(outer);
+  for (size_t level = 0; level < keys.size(); ++level) keys[level].values = values_[level].values();
+  keys[0].places.resize(CountAt(0));
+  std::iota(keys[0].places.begin(), keys[0].places.end(), 0);
+  // Each turn takes the places from the combinations of one level to those of the next.
+  for (size_t level = 1; level < keys.size(); ++level) {
+    auto [outer, inner] = pairs_[level].List();
+    keys[level].places = std::move(inner);
+    if (level == 1) {
+      keys[0].places = std::move(outer);
+      continue;
+    }
+    for (AtomKeys& above : std::span(keys).first(level)) {
+      const std::vector<uint32_t> by_outer = std::exchange(above.places, outer);
+      MapIds(above.places, by_outer.data());
+    }
   }
 }
 

@@ -7,6 +7,13 @@
 namespace tracepivot {
 namespace {
 
+// With no early exit, so that it compares several at once.
+bool IsSorted(std::span<const uint32_t> ranks) {
+  uint32_t descents = 0;
+  for (size_t i = 1; i < ranks.size(); ++i) descents |= ranks[i] < ranks[i - 1] ? 1 : 0;
+  return descents == 0;
+}
+
 // A counting sort, which keeps the order of atoms that tie. Ranks go up to `last_rank`.
 template <typename RankOf>
 void SortBy(std::span<AtomId> atoms, uint32_t last_rank, RankOf rank_of) {
@@ -112,7 +119,7 @@ std::vector<AtomId> AtomTable::AllInOrder() const {
   for (size_t side = 0; side < sides_.size(); ++side) {
     const AtomId first = side == 0 ? 0 : main_count_;
     const auto own = std::span(atoms).subspan(first, finest_[side]->atom_count());
-    if (!runs_.empty() && !std::ranges::is_sorted(runs_of_atoms().subspan(first, own.size()))) {
+    if (!runs_.empty() && !IsSorted(runs_of_atoms().subspan(first, own.size()))) {
       SortBy(own, runs_[side].size(), [this](AtomId a) { return RunOf(a); });
     }
     if (spread_) SortBy(own, spread_->size(), [this](AtomId a) { return spread_->ColumnOf(a); });

@@ -60,20 +60,26 @@ Steps Grouping::FindAtoms(Accumulation accumulation) {
 
 std::optional<size_t> Grouping::AddRows(const Stretch& stretch, std::span<AtomId> atoms,
                                         bool& met_streak) {
-  const size_t last = keys_.size() - 1;
-  RowBatch rows = stretch.rows;
-  while (const size_t count = StreakLength(rows)) {
-    met_streak = true;
-    if (const auto outgrown = CodeRows(rows.Slice(0, count), 0, last, atoms)) return outgrown;
-    const Vector value = KeysOf(RowDomain(rows.Slice(0, 1), selection_->context()), 0, last);
-    coder_->CodeStreak(value[0], atoms.first(count), rows_in_atom_);
-    if (count == rows.size()) return std::nullopt;
-    rows = rows.Slice(count, rows.size());
-    atoms = atoms.subspan(count);
+  bool missed_before = false;
+  for (size_t done = 0; done < atoms.size();) {
+    const size_t streak = StreakLength(stretch.rows.Slice(done, atoms.size()));
+    // One miss may be the end of a run, or a small file. After two, it stops looking.
+    const size_t without = missed_before ? atoms.size() : tuning_.batch_size;
+    const RowBatch rows = stretch.rows.Slice(done, streak > 0 ? streak : without);
+    const std::span<AtomId> own = atoms.subspan(done, rows.size());
+    const size_t levels = keys_.size() - (streak > 0 ? 1 : 0);
+    if (const auto outgrown = CodeRows(rows, stretch.region_class, levels, own)) return outgrown;
+    if (streak > 0) {
+      const RowDomain first_row(rows.Slice(0, 1), selection_->context());
+      coder_->CodeStreak(KeysOf(first_row, stretch.region_class, levels)[0], own, rows_in_atom_);
+      met_streak = true;
+    } else {
+      CountRows(own, coder_->atom_count(), rows_in_atom_);
+    }
+    missed_before = streak == 0;
+    done += rows.size();
   }
-  const std::optional<size_t> outgrown = CodeRows(rows, stretch.region_class, keys_.size(), atoms);
-  if (!outgrown) CountRows(atoms, coder_->atom_count(), rows_in_atom_);
-  return outgrown;
+  return std::nullopt;
 }
 
 size_t Grouping::StreakLength(RowBatch rows) const {

@@ -119,7 +119,7 @@ void PairCoder::Code(std::span<uint32_t> outer, uint32_t outer_count, const uint
                                       has_lines_by_outer_ ? inner : outer.data(), direct_.data(),
                                       line_length_, outer);
   if (known == outer.size()) return;
-  if (pairs_.size() < size_ + outer.size()) pairs_.resize(size_ + outer.size());
+  pairs_.Resize(std::max(pairs_.inner.size(), size_ + outer.size()));
   CodeInArray(outer.subspan(known), inner + known);
 }
 
@@ -127,33 +127,32 @@ void PairCoder::CodeWith(std::span<uint32_t> outer, uint32_t outer_count, uint32
                          uint32_t inner_count) {
   if (use_array_) Fit(outer_count, inner_count);
   if (!use_array_) return CodeInTable(outer, std::vector(outer.size(), inner).data());
-  if (pairs_.size() < size_ + outer.size()) pairs_.resize(size_ + outer.size());
+  pairs_.Resize(std::max(pairs_.inner.size(), size_ + outer.size()));
   uint32_t* const first_slot = &direct_[has_lines_by_outer_ ? inner : inner * line_length_];
   const size_t stride = has_lines_by_outer_ ? line_length_ : 1;
-  Pair* const pairs = pairs_.data();
+  uint32_t* const outer_of = pairs_.outer.data();
+  uint32_t* const inner_of = pairs_.inner.data();
   uint32_t count = size_;
   for (uint32_t& id : outer) {
     uint32_t& slot = first_slot[id * stride];
     const uint32_t known = slot;
     // Written even if the pair is not new, so no branch is mispredicted. The next one replaces it.
-    pairs[count] = {id, inner};
+    outer_of[count] = id;
     id = slot = std::min(known, count);
     count += known == kUnknown ? 1 : 0;
   }
+  std::fill(inner_of + size_, inner_of + count, inner);
   size_ = count;
 }
 
-std::vector<uint32_t> PairCoder::Split(std::span<uint32_t> ids) const {
-  std::vector<uint32_t> inner_ids(ids.size());
-  uint32_t* next = inner_ids.data();
-  // Read once, since the compiler must assume that the loop's stores could change the members.
-  const Pair* const listed = use_array_ ? pairs_.data() : nullptr;
-  for (uint32_t& id : ids) {
-    const Pair pair = listed != nullptr ? listed[id] : PairOf(id);
-    id = pair.outer;
-    *next++ = pair.inner;
+PairCoder::Pairs PairCoder::List() const {
+  Pairs pairs = pairs_;
+  pairs.Resize(size_);
+  for (uint32_t id = 0; !use_array_ && id < size_; ++id) {
+    pairs.outer[id] = static_cast<uint32_t>(index_[id] >> 32);
+    pairs.inner[id] = static_cast<uint32_t>(index_[id]);
   }
-  return inner_ids;
+  return pairs;
 }
 
 void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
@@ -167,15 +166,18 @@ void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
   const uint64_t size = uint64_t{has_lines_by_outer_ ? outer_count : inner_count} * line_length_;
   if (size > kMaxPairArray) {
     direct_ = std::vector<uint32_t>();
-    for (uint32_t id = 0; id < size_; ++id) index_.Insert(KeyIndex::Pair(outer(id), inner(id)));
-    pairs_ = std::vector<Pair>();
+    for (uint32_t id = 0; id < size_; ++id) {
+      index_.Insert(KeyIndex::Pair(pairs_.outer[id], pairs_.inner[id]));
+    }
+    pairs_ = {};
     use_array_ = false;
     return;
   }
   direct_.resize(static_cast<size_t>(size), kUnknown);
+  const std::vector<uint32_t>& lines = has_lines_by_outer_ ? pairs_.outer : pairs_.inner;
+  const std::vector<uint32_t>& places = has_lines_by_outer_ ? pairs_.inner : pairs_.outer;
   for (uint32_t id = 0; outgrown && id < size_; ++id) {
-    const auto [line, place] = has_lines_by_outer_ ? pairs_[id] : Pair{inner(id), outer(id)};
-    direct_[(line * line_length_) + place] = id;
+    direct_[(lines[id] * line_length_) + places[id]] = id;
   }
 }
 
@@ -184,7 +186,8 @@ void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
   const uint32_t* const places = has_lines_by_outer_ ? inner : outer.data();
   const uint32_t line_length = line_length_;
   uint32_t* const direct = direct_.data();
-  Pair* const pairs = pairs_.data();
+  uint32_t* const outer_of = pairs_.outer.data();
+  uint32_t* const inner_of = pairs_.inner.data();
   uint32_t count = size_;
   const auto slot_of = [=](size_t i) { return direct + (lines[i] * line_length) + places[i]; };
   std::array<uint32_t, kBatchSize> ids;  // NOLINT(*-member-init)
@@ -195,7 +198,8 @@ void PairCoder::Fit(uint32_t outer_count, uint32_t inner_count) {
         [&](size_t i) {
           uint32_t* const slot = slot_of(first + i);
           if (*slot == kUnknown) {
-            pairs[count] = {outer[first + i], inner[first + i]};
+            outer_of[count] = outer[first + i];
+            inner_of[count] = inner[first + i];
             *slot = count++;
           }
           ids[i] = *slot;

@@ -55,21 +55,19 @@ class PairCoder {
                 uint32_t inner_count);
 
   [[nodiscard]] uint32_t size() const { return size_; }
-  [[nodiscard]] uint32_t outer(uint32_t id) const { return PairOf(id).outer; }
-  [[nodiscard]] uint32_t inner(uint32_t id) const { return PairOf(id).inner; }
-  // Replaces each id with its outer one, and returns the inner ones.
-  [[nodiscard]] std::vector<uint32_t> Split(std::span<uint32_t> ids) const;
+  struct Pairs {
+    std::vector<uint32_t> outer;
+    std::vector<uint32_t> inner;
+
+    void Resize(size_t size) {
+      outer.resize(size);
+      inner.resize(size);
+    }
+  };
+  // By id.
+  [[nodiscard]] Pairs List() const;
 
  private:
-  struct Pair {
-    uint32_t outer;
-    uint32_t inner;
-  };
-
-  [[nodiscard]] Pair PairOf(uint32_t id) const {
-    if (use_array_) return pairs_[id];
-    return {static_cast<uint32_t>(index_[id] >> 32), static_cast<uint32_t>(index_[id])};
-  }
   // Makes the array hold all pairs below these counts, or gives it up for the hash table.
   void Fit(uint32_t outer_count, uint32_t inner_count);
   void CodeInArray(std::span<uint32_t> outer, const uint32_t* inner);
@@ -77,7 +75,7 @@ class PairCoder {
 
   bool use_array_;
   uint32_t size_ = 0;
-  std::vector<Pair> pairs_;  // With the array: by id, and then room for a batch of new ones.
+  Pairs pairs_;  // With the array: by id, and then room for a batch of new ones.
   // The array has a line for each value of the key that has fewer, such as the run. Rows that lie
   // together mostly share that value, and so stay in one line, which stays in the cache.
   std::vector<uint32_t> direct_;

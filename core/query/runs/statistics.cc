@@ -97,8 +97,9 @@ double CriticalT(double degrees_of_freedom) {
   const double peak_density = std::exp(std::lgamma(half + 0.5) - std::lgamma(half)) /
                               std::sqrt(degrees_of_freedom * std::numbers::pi);
   // Newton's method. As the tail is convex, no step from below goes past the answer.
-  double t = kBelowCriticalT;
-  for (double step = 1; step > 1e-10; t += step) {
+  // It starts from three terms of Abramowitz and Stegun's 26.7.5, which fall just short.
+  double t = 1.9599639 + ((2.37227 + (2.8224 / degrees_of_freedom)) / degrees_of_freedom);
+  for (double step = 1; step > 1e-7; t += step) {
     const double density =
         peak_density * std::exp(-(half + 0.5) * std::log1p(t * t / degrees_of_freedom));
     step = (TwoSidedTail(t, degrees_of_freedom) - kSignificanceLevel) / (2 * density);
