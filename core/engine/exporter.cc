@@ -18,6 +18,8 @@ constexpr uint32_t kLinesInPiece = 2048;
 // The terminal's columns fit this many lines. Longer cells further down overhang, and are not cut.
 constexpr uint32_t kLinesMeasured = 1000;
 constexpr size_t kMaxPaddedWidth = 80;
+// Sampled runs differ by chance in hundreds of small groups, which would bury a check's failures.
+constexpr uint32_t kMostOneSidedLines = 10;
 
 bool IsRaw(TextFormat format) { return format == TextFormat::kCsv || format == TextFormat::kJson; }
 
@@ -64,6 +66,10 @@ Result<std::string> Exporter::Next() {
   if (timing_) timing_->query_ms += NowMilliseconds() - began;
   finished_ = next_line_ == result_->line_count;
   if (finished_ && format_ == TextFormat::kJson) WriteFooter(out);
+  if (finished_ && one_sided_lines_ > kMostOneSidedLines) {
+    out += Concat("\nNew or removed, and not listed: ", one_sided_lines_ - kMostOneSidedLines,
+                  " more.\n");
+  }
   return out;
 }
 
@@ -91,7 +97,7 @@ void Exporter::WriteHeader(std::string& out) const {
     out += Concat("{\"columns\": [", Join(names, ", "), "], \"rows\": [");
     return;
   }
-  if (format_ == TextFormat::kMarkdown && !result_->summary.empty()) {
+  if (has_summary()) {
     out += Concat("**", result_->summary, "**\n");
     if (result_->line_count == 0) return;
     out += "\n";
@@ -109,6 +115,8 @@ void Exporter::WriteLines(uint32_t count, std::string& out) {
     const std::vector<PageColumn> shown = result_->ReadFormatted(next_line_, count);
     std::vector<std::string> cells(shown.size());
     for (uint32_t line = 0; line < count; ++line) {
+      const bool is_one_sided = has_summary() && shown.back().text[line] != kFailedStatus;
+      if (is_one_sided && ++one_sided_lines_ > kMostOneSidedLines) continue;
       for (size_t column = 0; column < cells.size(); ++column) {
         cells[column] = Escape(shown[column].text[line], format_);
       }

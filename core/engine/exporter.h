@@ -34,6 +34,10 @@ class Exporter {
     double query_ms;
   };
 
+  // Whether this is a check over runs, written for a pull request.
+  [[nodiscard]] bool has_summary() const {
+    return format_ == TextFormat::kMarkdown && !result_->summary.empty();
+  }
   void MeasureColumns();
   void WriteHeader(std::string& out) const;
   void WriteLines(uint32_t count, std::string& out);
@@ -48,6 +52,7 @@ class Exporter {
   bool started_ = false;
   bool finished_ = false;
   uint32_t next_line_ = 0;
+  uint32_t one_sided_lines_ = 0;  // Counted only with a summary.
 };
 
 }  // namespace tracepivot

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -160,6 +161,34 @@ TEST(Rates, AQueryFindsMostChangedGroupsAmongNoise) {
   };
   EXPECT_GE(count_where("max(step) < 40"), 20);
   EXPECT_LE(count_where("max(step) >= 40"), 4);
+}
+
+TEST(Gate, ListsEveryFailureInMarkdownButFewOneSidedGroups) {
+  std::string before = "trial,step,time\n1,slow,100\n2,slow,100\n";
+  std::string after = "trial,step,time\n1,slow,110\n2,slow,110\n";
+  for (int i = 0; i < 12; ++i) {
+    before += Concat("1,gone", i, ",1\n");
+    after += Concat("2,fresh", i, ",1\n");
+  }
+  Shell shell(NativeSettings());
+  shell.Run({"cat", "before.csv"}, before);
+  shell.Run({"cat", "after.csv"}, after);
+  const auto check = [&shell](const std::string& format) {
+    return shell.Run(
+        {"query", "after.csv", "--baseline", "before.csv", "--run", "trial", "--group", "step",
+         "--select", "per_run(time)", "--fail-if", "significant(time)", "--format", format},
+        "");
+  };
+  const auto count_in = [](const std::string& printed, std::string_view text) {
+    return std::ranges::count_if(LinesOf(printed),
+                                 [text](const std::string& line) { return line.contains(text); });
+  };
+  const std::string markdown = check("markdown");
+  EXPECT_EQ(count_in(markdown, "Besides: 12 new, 12 removed.**"), 1) << markdown;
+  EXPECT_EQ(count_in(markdown, "| slow | 110.000 | failed |"), 1);
+  EXPECT_EQ(count_in(markdown, "| new |") + count_in(markdown, "| removed |"), 10);
+  EXPECT_EQ(count_in(markdown, "not listed: 14 more."), 1);
+  EXPECT_EQ(count_in(check("csv"), ",removed"), 12);
 }
 
 }  // namespace

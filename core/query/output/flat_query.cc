@@ -18,8 +18,11 @@ std::string HeadingOf(const PlannedField& planned) {
   const Field& field = planned.field;
   if (field.compare == Comparison::kNone)
     return field.label.empty() ? planned.info.name : field.label;
-  return Concat(planned.info.label, " (",
-                ReplaceAll(ComparisonName(field.compare), "_percent", " %"), ")");
+  const std::string& label = planned.info.label;
+  const std::string form = ReplaceAll(ComparisonName(field.compare), "_percent", " %");
+  // Not "Change (change %)".
+  if (label == "Change" && form.starts_with("change")) return label + form.substr(label.size());
+  return Concat(label, " (", form, ")");
 }
 
 class FlatLines final : public FlatResult {
@@ -110,7 +113,8 @@ class FlatLines final : public FlatResult {
           {column.info.name, column.expr->type(), CellPrefix(*tree_, column) + HeadingOf(*margin)});
     }
     if (fail_if_) columns.push_back({"status", kTextType, "status"});
-    for (const std::string_view name : {"failed", "new", "removed"}) verdict_names_.Intern(name);
+    for (const std::string_view name : {kFailedStatus, "new", "removed"})
+      verdict_names_.Intern(name);
     notices.insert(notices.begin(), plan_.notices.begin(), plan_.notices.end());
   }
 
@@ -182,6 +186,9 @@ class FlatLines final : public FlatResult {
     summary = Concat(failed_count, " of ", checked_count, checked_count == 1 ? " group" : " groups",
                      " failed the check, over ", runs, " runs against the baseline's ",
                      baseline_runs, ".");
+    if (new_count + removed_count > 0) {
+      summary += Concat(" Besides: ", new_count, " new, ", removed_count, " removed.");
+    }
     return {};
   }
 

@@ -22,6 +22,8 @@ struct FlatOptions {
   bool as_shown = false;
 };
 
+inline constexpr const char* kFailedStatus = "failed";
+
 class FlatResult {
  public:
   struct Column {
