@@ -68,10 +68,11 @@ void AtomCoder::CodeStreak(Cell value, std::span<uint32_t> ids, RowCounts& count
 }
 
 void AtomCoder::ListKeys(std::vector<AtomKeys>& keys) const {
-  if (keys.empty()) return;
   for (size_t level = 0; level < keys.size(); ++level) keys[level].values = values_[level].values();
-  keys[0].places.resize(CountAt(0));
-  std::iota(keys[0].places.begin(), keys[0].places.end(), 0);
+  if (keys.size() == 1) {
+    keys[0].places.resize(atom_count());
+    std::iota(keys[0].places.begin(), keys[0].places.end(), 0);
+  }
   // Each turn takes the places from the combinations of one level to those of the next.
   for (size_t level = 1; level < keys.size(); ++level) {
     auto [outer, inner] = pairs_[level].List();
