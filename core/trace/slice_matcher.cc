@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/storage/cells_of.h"
 #include "core/storage/number.h"
 
 namespace tracepivot {
@@ -22,12 +23,6 @@ void AppendUnlessAllNull(CellColumn& column, RowId row, Cell cell) {
 
 Cell CellOrNull(const CellColumn& column, RowId row) {
   return row < column.size() ? column[row] : Cell::Null();
-}
-
-std::vector<Cell> CellsOf(const CellColumn& column, RowBatch rows) {
-  std::vector<Cell> cells(rows.size());
-  column.Read(rows, cells.data());
-  return cells;
 }
 
 }  // namespace

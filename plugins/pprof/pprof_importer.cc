@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/calendar.h"
+#include "core/storage/cells_of.h"
 #include "core/trace/text_forms.h"
 #include "plugins/pprof/fields.h"
 
@@ -65,12 +66,6 @@ Unit FindUnit(std::string_view spelling) {
 void AppendVarint(uint64_t value, std::string& out) {
   for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
   out += static_cast<char>(value);
-}
-
-std::vector<Cell> CellsOf(const CellColumn& column, RowBatch rows) {
-  std::vector<Cell> cells(rows.size());
-  column.Read(rows, cells.data());
-  return cells;
 }
 
 }  // namespace
